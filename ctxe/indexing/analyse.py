@@ -14,6 +14,7 @@ from ctxe.graph.update import file_payload
 from ctxe.indexing import parse_cache, terms
 from ctxe.indexing.attributes import Attributes
 from ctxe.indexing.digests import read_source
+from ctxe.indexing.long_lines import without_long_lines
 from ctxe.indexing.notebooks import notebook_source
 from ctxe.indexing.recipe import Recipe
 from ctxe.indexing.skips import skipped_by_content
@@ -57,6 +58,7 @@ class Analysis(msgspec.Struct, array_like=True, gc=False):
     chunks: list[NewChunk] = []
     postings: bytes = b""
     graph: bytes | None = None
+    has_long_lines: bool = False
 
 
 class Analyser:
@@ -84,13 +86,15 @@ class Analyser:
         language = "text" if job.as_text else language_of(path + extension, text)
         if reason := skipped_by_content(text, lines, is_code=language in GRAMMARS):
             return Analysis(job.path, reason)
+        if is_cut := (kept := without_long_lines(text, language)) != text:
+            text, lines = kept, split_lines(kept)
         try:
             chunks, postings, graph = self._read_once(path, language, text, lines)
         except Exception:  # one odd file must not stop the index, and its lines are still searchable
             logging.getLogger("ctxe").warning("%r is indexed as plain text. Please report this:", path, exc_info=True)
             chunks, postings, graph = _read(path, language := "text", text, lines)
         digest = terms.digest(data)
-        return Analysis(job.path, "", language, attribute, digest, len(lines), mtime, chunks, postings, graph)
+        return Analysis(job.path, "", language, attribute, digest, len(lines), mtime, chunks, postings, graph, is_cut)
 
     def _read_once(self, path: str, language: str, text: str, lines: Sequence[str]) -> Parts:
         cache, key = self.source.cache, parse_cache.key_of(path, language, text)

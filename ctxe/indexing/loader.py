@@ -50,7 +50,8 @@ class Loader:
         path = printable(it.path)
         if not (number := old.id if (old := self.files.get(path)) else 0):
             number, self._next_file = self._next_file, self._next_file + 1
-        self.files[path] = file = File(number, path, it.language, it.attribute, it.digest, it.lines, it.mtime)
+        file = File(number, path, it.language, it.attribute, it.digest, it.lines, it.mtime, it.has_long_lines)
+        self.files[path] = file
         self._batch.append((file, it))
         self._batch_bytes += len(it.postings)
         if self._batch_bytes > BATCH_BYTES:

@@ -3,6 +3,8 @@
 import os
 import re
 
+from ctxe.indexing.long_lines import is_minified
+
 REASONS = {
     "ignored": "an ignore rule matches it",
     "binary": "it is not text",
@@ -16,8 +18,6 @@ REASONS = {
     "worktree": "it is a linked git worktree: queries made in it have an index of their own",
     "excluded": "its file class does not activate `index`",
 }
-MAX_MEAN_LINE = 1000  # characters
-MAX_LINE = 100_000
 
 _BINARY_SUFFIXES = frozenset(
     b".png .jpg .jpeg .gif .ico .webp .bmp .tiff .pdf .zip .gz .tgz .bz2 .xz .zst .7z .tar .jar .whl .so .dll .dylib "
@@ -40,8 +40,10 @@ def skipped_by_name(name: bytes) -> str:
 
 def skipped_by_content(text: str, lines: list[str], *, is_code: bool) -> str:
     # Source code with a key in a string is still worth searching; what goes to a model is masked.
-    if not is_code and "PRIVATE KEY" in text and _PRIVATE_KEY.search(text):
+    if not is_code and holds_a_private_key(text):
         return "secret"
-    if len(text) > 5 * MAX_MEAN_LINE and (len(text) > MAX_MEAN_LINE * len(lines) or max(map(len, lines)) > MAX_LINE):
-        return "minified"
-    return ""
+    return "minified" if is_minified(lines) else ""
+
+
+def holds_a_private_key(text: str) -> bool:
+    return "PRIVATE KEY" in text and bool(_PRIVATE_KEY.search(text))

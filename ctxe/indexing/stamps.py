@@ -52,7 +52,7 @@ def stamp_of(path: bytes) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
-def read_regular(path: bytes, max_bytes: int) -> bytes | str:
+def read_regular(path: bytes, max_bytes: int, *, head_only: bool = False) -> bytes | str:
     """A regular file's bytes, or the reason to skip it. It never follows a link or waits on a pipe."""
     try:
         descriptor = os.open(path, _OPEN_FLAGS)
@@ -62,6 +62,8 @@ def read_regular(path: bytes, max_bytes: int) -> bytes | str:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             return "special"
+        if head_only:
+            return os.read(descriptor, max_bytes)
         if status.st_size > max_bytes:
             return "too_large"
         with open(descriptor, "rb", buffering=0, closefd=False) as file:

@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from ctxe.indexing.stamps import read_regular
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -36,6 +38,12 @@ def decode(data: bytes) -> str | None:
     if "\r" in text:
         text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
     return text
+
+
+def is_binary_file(location: bytes) -> bool:
+    """Whether a file's first bytes show that it is not text, so that the rest need not be read."""
+    head = read_regular(location, _SAMPLE_BYTES, head_only=True)
+    return isinstance(head, bytes) and b"\0" in head and decode(head) is None
 
 
 def split_lines(text: str) -> list[str]:

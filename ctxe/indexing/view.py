@@ -11,6 +11,7 @@ from ctxe.config import Settings
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.attributes import Attributes
 from ctxe.indexing.catalog import Catalog
+from ctxe.indexing.left_out import LeftOut, left_out
 from ctxe.store import reads
 from ctxe.store.connection import Connection
 from ctxe.store.rows import Chunk, File, Match
@@ -41,12 +42,23 @@ class Index:
         files = self.catalog.files
         return self.catalog.derived(("under", path), lambda: {p: f for p, f in files.items() if is_under(p, path)})
 
-    def checked_path(self, given: str | None) -> str:
-        """A path argument as a root-relative path. One that holds no indexed file is a mistake, not an empty result."""
+    @cached_property
+    def left_out(self) -> list[LeftOut]:
+        """The files in scope whose text the index lacks, in whole or in part, though the user did not leave it out."""
+        every = self.catalog.derived("left out", lambda: left_out(self.catalog.listing, self.catalog.files))
+        return [each for each in every if self.workspace.contains(each.path)]
+
+    def checked_path(self, given: str | None, *, or_skipped: bool = False) -> str:
+        """A path argument as a root-relative path. One that holds no indexed file is a mistake, not an empty result.
+
+        or_skipped is for a caller that also searches what is left out.
+        """
         path = self.workspace.relative(given)
         # An accent may be typed as one character and stored as two, or the other way round.
         for spelling in (path, unicodedata.normalize("NFD", path), unicodedata.normalize("NFC", path)):
             if spelling == self.workspace.scope or self.files_under(spelling):
+                return spelling
+            if or_skipped and any(is_under(each.path, spelling) for each in self.left_out):
                 return spelling
         raise InvalidParams(
             f"No indexed file is at or below {given!r}. Give a path from {self.workspace.root}; "

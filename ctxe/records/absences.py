@@ -7,27 +7,37 @@ from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.grep import portable
+from ctxe.query.skipped import SkippedMatch, search_skipped
 from ctxe.records.record import Absence, Record
 from ctxe.store.rows import Match
 from ctxe.workspace import Workspace
 
 
-def matches(index: Index, absence: Absence) -> list[Match]:
+def matches(index: Index, absence: Absence) -> list[Match | SkippedMatch]:
     """A search must not come back empty only because of how it was written, so it is read generously.
 
     Case is ignored, a space stands for any separator, `a, b` and grep's `a\\|b` mean either, and the pattern counts
-    as plain text too.
+    as plain text too. The files that the index skipped for their size or secrecy are searched as well.
     """
     expression = re.sub(r"""\\\||["']?(?:, | or | OR )["']?""", "|", portable(absence.pattern))
     expression = re.sub(r"(?<=\w) (?=\w)", r"[\\W_]*", expression)
-    if found := index.grep(absence.pattern, path=absence.path, literal=True, ignore_case=True):
+
+    def search(pattern: str, *, literal: bool) -> list[Match | SkippedMatch]:
+        indexed = index.grep(pattern, path=absence.path, literal=literal, ignore_case=True)
+        return [*(indexed or search_skipped(index, pattern, path=absence.path, literal=literal, ignore_case=True))]
+
+    if found := search(absence.pattern, literal=True):
         return found
     try:
-        return index.grep(expression, path=absence.path, ignore_case=True)
+        return search(expression, literal=False)
     except InvalidParams:
         if re.fullmatch(r"[\w.]+\(", absence.pattern):
             return []  # `retry(` was meant as plain text
         raise
+
+
+def place_of(match: Match | SkippedMatch) -> str:
+    return str(match) if isinstance(match, SkippedMatch) else f"{match.path}:{match.line}"
 
 
 def outdated(record: Record, workspace: Workspace, settings: Settings) -> list[str]:
@@ -38,7 +48,7 @@ def outdated(record: Record, workspace: Workspace, settings: Settings) -> list[s
     except (CtxeError, OSError) as error:  # a record stays readable when its index is not
         return [f"The searches that this answer cites could not be run again: {error}"]
     return [
-        f"The answer says that `{absence.pattern}` is absent, but it is now at {hits[0].path}:{hits[0].line}."
+        f"The answer says that `{absence.pattern}` is absent, but it is now at {place_of(hits[0])}."
         for absence, hits in found
         if hits
     ]

@@ -24,7 +24,7 @@ CREATE TABLE edition (data VARCHAR);
 CREATE TABLE folders (path BLOB, generation INTEGER, data BLOB);  -- empty data marks one that has gone
 CREATE TABLE files (
     id INTEGER, path VARCHAR, language VARCHAR, attribute VARCHAR, digest BIGINT, lines INTEGER, mtime DOUBLE,
-    path_terms VARCHAR, generation INTEGER
+    has_long_lines BOOLEAN, path_terms VARCHAR, generation INTEGER
 );
 CREATE TABLE chunks (
     id BIGINT, file INTEGER, key BIGINT, start_line INTEGER, end_line INTEGER, symbol VARCHAR, kind VARCHAR,

@@ -36,7 +36,7 @@ def folders_since(db: Connection, generation: int) -> list[tuple[bytes, bytes]]:
 
 def files_since(db: Connection, generation: int) -> list[tuple[File, str]]:
     """Each file with the terms of its path."""
-    sql = "SELECT id, path, language, attribute, digest, lines, mtime, path_terms FROM files"
+    sql = "SELECT id, path, language, attribute, digest, lines, mtime, has_long_lines, path_terms FROM files"
     *fields, terms = (column.tolist() for column in _arrays(db, f"{sql} WHERE generation > {generation}").values())
     return list(zip(map(File, *fields), terms, strict=True))
 

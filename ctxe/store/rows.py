@@ -11,6 +11,7 @@ class File(msgspec.Struct, frozen=True, gc=False):
     digest: int  # of the file's bytes
     lines: int
     mtime: float
+    has_long_lines: bool = False  # which are left out of its chunks
 
 
 class Chunk(msgspec.Struct, frozen=True, gc=False):

@@ -9,8 +9,10 @@ from ctxe.ask.check.sources import Excerpt, Refused, Shown
 from ctxe.ask.check.terms import Term, occurs
 from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.errors import InvalidParams
-from ctxe.records.absences import matches
+from ctxe.query.skipped import names_in_skipped
+from ctxe.records.absences import matches, place_of
 from ctxe.records.record import Absence
+from ctxe.workspace import is_under
 
 MAX_SEARCHES = 40
 
@@ -53,8 +55,13 @@ class Absences:
         """`throw ValueError` finds nothing, but "nothing raises `ValueError`" is false if a line has both words."""
         verb = wording.stems(" ".join(sentence[: term.start].split()[-1:]))
         has_context = wording.stems(re.sub(r"\\\w", " ", absence.pattern)) - wording.stems(term.text)
+        name = term.text.removesuffix("()")
         with self.sources.open_index() as index:
-            hits = index.grep(term.text.removesuffix("()"), path=absence.path, literal=True)
+            hits = index.grep(name, path=absence.path, literal=True)
+            skipped = [] if has_context else names_in_skipped(index, [name]).get(name, [])
+        for match in skipped:
+            if is_under(match.path, absence.path):
+                raise Refused(f"`{term.text}` is found at {one_line(str(match))}")
         for hit in hits:
             if term.is_in(hit.text) and (not has_context or verb & wording.stems(hit.text)):
                 raise Refused(f"`{term.text}` is found at {one_line(hit.path)}:{hit.line}")
@@ -83,13 +90,13 @@ class Absences:
             raise Refused(f"an answer may cite at most {MAX_SEARCHES} searches")
         with self.sources.open_index() as index:
             try:
-                absence = Absence(pattern, index.checked_path(path))
+                absence = Absence(pattern, index.checked_path(path, or_skipped=True))
                 found = matches(index, absence)
             except InvalidParams as error:
                 raise Refused(f"its search cannot be run: {error.message}") from None
         if found:
             more = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
-            raise Refused(f"`{pattern}` is found at {one_line(found[0].path)}:{found[0].line}{more}")
+            raise Refused(f"`{pattern}` is found at {one_line(place_of(found[0]))}{more}")
         return absence
 
 

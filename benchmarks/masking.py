@@ -25,7 +25,7 @@ from prepare import checkout
 from ctxe.config import load_settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
-from ctxe.models.masking import mask
+from ctxe.records.evidence import ShownText
 from ctxe.workspace import Workspace
 
 ALNUM = string.ascii_letters + string.digits
@@ -47,12 +47,14 @@ def applications() -> list[Path]:
     return [checkout(*it) for it in sorted({(q["repo"], q["commit"]) for q in answers.questions(SUITE / "apps")})]
 
 
-def chunks_of(root: Path) -> list[tuple[str, int, str]]:
+def chunks_of(root: Path) -> list[tuple[str, int, str, str]]:
+    """Each chunk's path, first line, text, and text as it is shown."""
     workspace, settings = Workspace(root), load_settings(root)
     update_index(workspace, settings)
     with open_index(workspace, settings) as index:
         found = (chunk for path in index.files for chunk in index.chunks_of(path, 1, sys.maxsize >> 33))
-        return [(chunk.path, chunk.start_line, chunk.content) for chunk in found]
+        shown = ShownText(index)
+        return [(chunk.path, chunk.start_line, chunk.content, shown.of(chunk)) for chunk in found]
 
 
 def generated(shape: str, rng: random.Random) -> tuple[str, list[str]]:
@@ -88,8 +90,8 @@ def planted(seed: int, scratch: Path) -> None:
         target.write_text("\n".join(lines))
         made.append((source.read_text(errors="replace") + plant["text"], secret, parts))
     shown = [""] * len(plants)
-    for path, _, content in chunks_of(scratch):
-        shown[int(path.partition("/")[0])] += mask(content, path=path) + "\n"
+    for path, _, _, masked in chunks_of(scratch):
+        shown[int(path.partition("/")[0])] += masked + "\n"
     leaks = 0
     for plant, text, (original, secret, parts) in zip(plants, shown, made, strict=True):
         runs = [part[at : at + LEAKED_RUN] for part in parts for at in range(max(1, len(part) - LEAKED_RUN + 1))]
@@ -102,8 +104,8 @@ def planted(seed: int, scratch: Path) -> None:
 def clean() -> None:
     total = changed = 0
     for root in applications():
-        for path, first, content in chunks_of(root):
-            pairs = zip(content.split("\n"), mask(content, path=path).split("\n"), strict=True)
+        for path, first, content, masked in chunks_of(root):
+            pairs = zip(content.split("\n"), masked.split("\n"), strict=True)
             for number, (before, after) in enumerate(pairs, first):
                 total += 1
                 if before != after:

@@ -39,7 +39,7 @@ def check(repo):
     """Evidence 11 is `total` less its last line, 12 is `vat`, and 13 was only named."""
     shop, found = repo(FILES), Collector()
     with shop.open() as index:
-        found.files = index.files
+        found.read_from(index)
         for path in FILES:
             found.named(index.chunks_of(path)[0], "")
     total, vat, unseen = found.evidence.values()

@@ -4,12 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe.models.masking import MASK, mask
+from ctxe.models.gate import MASK, file_text
 
 GENERATED = "k7" + "Tq2mZ9xw4RbN5vLc8"
 MADE_UP = "Lantern" + "77!"
 KEY_LINE = "MIIE" + "vQ7b" * 15
 PEM = "-----{} RSA PRIVATE KEY-----"
+
+
+def mask(text, known=(), path=""):
+    return file_text(text, path, known)
 
 
 @pytest.mark.parametrize(

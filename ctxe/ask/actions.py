@@ -17,7 +17,7 @@ from ctxe.config import Settings
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.query.targets import MISSES, chunk_id_in
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Goal, GoalState, Record
@@ -59,7 +59,8 @@ def _look_up(
     """The index answers from one state of the files. git and the other roots are read after its lock is released."""
     hints.reader_calls_them.set(ACTION_FOR_TOOL)  # for this thread alone
     with open_index(workspace, settings, graph=True) as index:
-        found.files, next_id = index.files, index.catalog.edition.next_id
+        found.read_from(index)
+        next_id = index.catalog.edition.next_id
         begun = [_attempt(action, partial(_begin, action, index, found, also), found) for action in asked]
     done = [_attempt(action, rest, found)[0] if rest else action for action, rest in begun]
     return found.settle(done, workspace, next_id)
@@ -77,7 +78,7 @@ def _attempt(action: Action, work: Callable[[], Found | Later], found: Collector
         return replace(action, result=one_line(error.message), failed=True), None
     if callable(outcome):
         return action, outcome
-    return replace(action, result=mask(outcome[0], found.keys), passages=tuple(outcome[1])), None
+    return replace(action, result=gate.words(outcome[0], found.keys), passages=tuple(outcome[1])), None
 
 
 def _begin(action: Action, index: Index, found: Collector, also: Sequence[str]) -> Found | Later:

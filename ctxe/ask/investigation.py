@@ -16,6 +16,7 @@ from ctxe.ask.efforts import ALLOWANCES
 from ctxe.ask.scout import scout
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
+from ctxe.models import gate
 from ctxe.models.chat import ChatModel
 from ctxe.models.credentials import load_key
 from ctxe.records.citations import cited_ids
@@ -34,6 +35,7 @@ async def run_ask(record: Record, workspace: Workspace, settings: Settings) -> N
         record.model = settings.model.name
         key = await asyncio.to_thread(load_key, settings.model)
         keys = [key] if key else []
+        record.query = gate.outgoing(record.query, keys)  # the caller does not open the keyring
         scouted = None
         if not (record.choice or record.action_rounds or record.draft):
             saver.save("scouting")

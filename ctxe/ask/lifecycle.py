@@ -15,11 +15,11 @@ from ctxe.config.ask import Effort
 from ctxe.daemon import standby
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.git import merge_base, revision
-from ctxe.models.credentials import KEY_VARIABLE
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.processes import spawn_detached
 from ctxe.records.record import UNDER_WAY, Earlier, Record
 from ctxe.records.saving import Saver
+from ctxe.records.screening import to_send
 from ctxe.records.store import Records, is_locked
 from ctxe.workspace import Workspace, data_home, locate
 
@@ -42,9 +42,10 @@ def begin(question: Question, workspace: Workspace, settings: Settings, *, refre
     """The ID of the record that answers question, and whether it was there already. Asking twice costs once."""
     records, key = Records(workspace), _key(question, workspace, settings)
     fresh = _new_record(question, records, settings)
+    fresh.heads = _heads(fresh, workspace) if fresh.mode == "model" else ""
     before = None if refresh else records.recall(key)
     # Outside the lock: bringing the index up to date can take a while.
-    reusable = before and before.status != "cancelled" and _unchanged(before, workspace, settings)
+    reusable = before and before.status != "cancelled" and _unchanged(before, fresh.heads, workspace, settings)
     with records.exclusively():
         latest = None if refresh else records.recall(key)
         if latest and before and latest.record_id == before.record_id and not reusable:
@@ -61,6 +62,7 @@ def check(question: Question, draft: str, workspace: Workspace, settings: Settin
     """The ID of the record that holds the caller's own answer, checked."""
     from ctxe.ask.check.draft import check_draft
 
+    draft = _masked(draft, workspace, settings)
     return check_draft(_new_record(question, Records(workspace), settings), draft, workspace, settings, refresh=refresh)
 
 
@@ -142,11 +144,12 @@ def _new_record(question: Question, records: Records, settings: Settings) -> Rec
                 f"Record {past.record_id} is not a finished Ask, so it has no follow-up. Wait for it, or give another.",
                 argument="follow_up",
             )
+        past = to_send(past, records.workspace)
         chunk_ids = tuple(item.chunk_id for item in past.ranked()[0])
         earlier = Earlier(past.record_id, past.query, past.answer if past.mode != "evidence_only" else "", chunk_ids)
     return Record(
-        query=mask(question.query.encode(errors="replace").decode(), [os.environ.get(KEY_VARIABLE, "")]),
-        facets=[mask(facet, [os.environ.get(KEY_VARIABLE, "")]) for facet in question.facets],
+        query=_masked(question.query, records.workspace, settings),
+        facets=[_masked(facet, records.workspace, settings) for facet in question.facets],
         base=question.base,
         also=list(question.also),
         effort=question.effort,
@@ -157,11 +160,37 @@ def _new_record(question: Question, records: Records, settings: Settings) -> Rec
     )
 
 
-def _unchanged(record: Record, workspace: Workspace, settings: Settings) -> bool:
+def _masked(text: str, workspace: Workspace, settings: Settings) -> str:
+    """The caller's own text. The index is opened only if some of it could be either a setting or quoted code."""
+
+    def is_shown(quotation: str) -> bool:
+        from ctxe.indexing.current import open_index
+        from ctxe.records.evidence import ShownText
+
+        with open_index(workspace, settings) as index:
+            return ShownText(index).has(quotation)
+
+    return gate.pasted(text, is_shown=is_shown)
+
+
+def _heads(record: Record, workspace: Workspace) -> str:
+    from ctxe.analysis.repositories import heads
+
+    roots = [workspace.root, *(locate(root).root for root in record.also)]
+    return xxhash.xxh3_64_hexdigest(b"\0".join(map(heads, roots)))
+
+
+def _unchanged(record: Record, heads: str, workspace: Workspace, settings: Settings) -> bool:
+    """Whether all that the record drew on is as it was: the history, other origins, and the indexed content."""
     if record.status in UNDER_WAY or not record.fingerprint:
         return True
     from ctxe.indexing.current import open_index
+    from ctxe.records.staleness import check_outside, read_history
 
+    if record.mode == "model" and record.heads != heads and read_history(record):
+        return False
+    if any(check_outside(item, workspace, settings).stale for item in record.evidence if item.origin):
+        return False
     with open_index(workspace, settings) as index:
         return index.fingerprint == record.fingerprint
 
@@ -169,7 +198,7 @@ def _unchanged(record: Record, workspace: Workspace, settings: Settings) -> bool
 def _reopen(records: Records, record_id: int) -> tuple[Record, BinaryIO]:
     held = records.claim(record_id)
     try:
-        record = records.read(record_id)
+        record = to_send(records.read(record_id), records.workspace)
         record.status, record.error, record.activity = "queued", None, ""
         records.control(record_id, "cancel").unlink(missing_ok=True)
         records.save(record)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
-from ctxe.models.masking import mask
 from ctxe.query.bridges import line_scores
 from ctxe.query.calls import calls_among
 from ctxe.query.definitions import Lead, is_in_a_test_module
@@ -17,7 +16,7 @@ from ctxe.query.spans import Span
 from ctxe.query.symbols import symbols_of_chunks
 from ctxe.query.uses import is_test
 from ctxe.query.windows import window
-from ctxe.records.evidence import Collector
+from ctxe.records.evidence import Collector, ShownText
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import CALLABLE_KINDS
@@ -40,7 +39,7 @@ class Entry:
 
 class Menu:
     def __init__(self, index: Index, leads: Sequence[Lead], worth: Mapping[str, float]) -> None:
-        self.worth = worth
+        self.worth, text = worth, ShownText(index)
         self.changed = {lead.chunk.id for lead in leads if lead.reason == "changed"}
         leads = leads[: 3 * MOST_ENTRIES]
         tests = [it for it in leads if is_test(index, it.chunk.path) or is_in_a_test_module(it.chunk)]
@@ -50,7 +49,7 @@ class Menu:
         slight = []
         for lead, symbol in zip(offered, symbols_of_chunks(index, [lead.chunk for lead in offered]), strict=True):
             span = _offered_span(lead.chunk, symbol)
-            entry = Entry(lead.chunk, span, symbol, hint="" if span.symbol else self._best_line(lead.chunk))
+            entry = Entry(lead.chunk, span, symbol, hint="" if span.symbol else self._best_line(text.of(lead.chunk)))
             if _is_stub(lead.chunk) or IMPORT.match(entry.hint):
                 slight.append(entry)
             else:
@@ -88,8 +87,8 @@ class Menu:
             words.append(f">{','.join(callees[:4])}")
         return " ".join(filter(None, words))
 
-    def _best_line(self, chunk: Chunk) -> str:
-        lines = mask(chunk.content, path=chunk.path).split("\n")  # a secret that is cut short is no longer known
+    def _best_line(self, masked: str) -> str:
+        lines = masked.split("\n")  # masked first, since a secret that is cut short is no longer known
         scores = line_scores(lines, self.worth)
         return " ".join(lines[scores.index(max(scores))].split())[:HINT_CHARACTERS]
 

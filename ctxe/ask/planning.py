@@ -15,7 +15,7 @@ from ctxe.ask.menu import MOST_ENTRIES, Menu
 from ctxe.ask.scout import Scouted
 from ctxe.config import Settings
 from ctxe.indexing.current import open_index
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.query.packing import size, within
 from ctxe.query.questions import asks_for_every_place
 from ctxe.records.evidence import Collector
@@ -41,7 +41,7 @@ def needs_choice(record: Record, scouted: Scouted) -> bool:
 
 async def plan(model: ModelCalls, keys: Sequence[str]) -> None:
     reply = await model.call("planning the search", Prompter.plan)
-    model.record.facets = [mask(facet, keys) for facet in read_facets(reply.text, reply.calls)]
+    model.record.facets = [gate.words(facet, keys) for facet in read_facets(reply.text, reply.calls)]
     action = Action("facets", {"facets": model.record.facets}, failed=not model.record.facets)
     model.add_round(reply, [action], step="plan")
 
@@ -53,7 +53,7 @@ async def choose(
     with open_index(workspace, settings, graph=True) as index:
         menu = Menu(index, scouted.leads, scouted.worth)
     reply = await model.call(
-        "choosing what to read", lambda prompter: prompter.choose(lambda budget: mask(menu.text(budget), keys))
+        "choosing what to read", lambda prompter: prompter.choose(lambda budget: gate.words(menu.text(budget), keys))
     )
     numbers, asked = read_choice(reply.text, reply.calls)
     chosen = [number for number in numbers if number in menu.entries][:MOST_CHOSEN]
@@ -63,6 +63,7 @@ async def choose(
     record.evidence = list(found.evidence.values())
     budget = model.prompter().budget_beside(others)
     with open_index(workspace, settings, graph=True) as index:
+        found.read_from(index)
         passages = menu.read(index, found, chosen, int(budget * CODE_SHARE))
     record.evidence = list(found.evidence.values())
     read = Action("read", {"targets": [str(number) for number in chosen]}, passages=tuple(passages))

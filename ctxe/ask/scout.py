@@ -15,7 +15,7 @@ from ctxe.errors import CtxeError
 from ctxe.git import revision
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.origins.branch import branch_from
 from ctxe.query.definitions import Lead, Ranking
 from ctxe.query.files import folder_entries
@@ -45,7 +45,8 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
     """Replace the record's evidence with the best leads for its question and facets."""
     found, briefed = Collector(keys=keys), list[Action]()
     with open_index(workspace, settings, graph=True) as index:
-        found.files, next_id = index.files, index.catalog.edition.next_id
+        found.read_from(index)
+        next_id = index.catalog.edition.next_id
         branch = branch_from(index, record.base) if record.base else None
         ranking, leads = _rank(record, index, found, briefing.changed_chunks(index, branch) if branch else [])
         scouted_ids = list(found.evidence)
@@ -56,7 +57,7 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
         record.commit, record.layout, fingerprint = _head(index), _layout(index), index.fingerprint
     if crossings:
         briefed += [briefing.of_root(root, record, crossings, found) for root in record.also]
-    briefed = [replace(action, result=mask(action.result, keys)) for action in briefed]
+    briefed = [replace(action, result=gate.words(action.result, keys)) for action in briefed]
     record.briefing = found.settle(briefed, workspace, next_id)
     record.evidence, record.scouted, record.fingerprint = list(found.evidence.values()), scouted_ids, fingerprint
     names_its_code, is_weak = ranking.names_its_code or bool(branch), ranking.weak and not briefed

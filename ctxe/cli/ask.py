@@ -51,11 +51,7 @@ def ask(
     from ctxe.tools.invoke import read_request
 
     piped = question == ("-",)
-    query = (
-        sys.stdin.buffer.read(ask_context.MAX_QUERY_BYTES * 10).decode(errors="replace")
-        if piped
-        else " ".join(question)
-    )
+    query = _read_question(ask_context.MAX_QUERY_BYTES * 10) if piped else " ".join(question)
     arguments: dict[str, object] = {
         "query": query.strip(),
         "effort": effort,
@@ -77,6 +73,14 @@ def ask(
     settings = load_settings(found.root)
     record_id, notices = ask_context.start(request, Call(found, settings))
     finish(wait_for(found, record_id), found, settings, as_json, notices)
+
+
+def _read_question(most_bytes: int) -> str:
+    from ctxe.indexing.text import decode
+
+    if (text := decode(sys.stdin.buffer.read(most_bytes))) is None:
+        raise InvalidParams("The question on stdin is not text. Save it as UTF-8, and pipe that.")
+    return text
 
 
 def _read_draft(name: str, *, stdin_is_taken: bool) -> str:

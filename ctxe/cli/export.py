@@ -10,6 +10,7 @@ from ctxe.cli.common import find_workspace, note, workspace_option
 from ctxe.config import load_settings
 from ctxe.disk import private_folder, write_atomically
 from ctxe.errors import InvalidParams
+from ctxe.records.screening import to_send
 from ctxe.records.store import Records
 from ctxe.terminal import visible
 from ctxe.workspace import Workspace
@@ -59,7 +60,7 @@ def open_record(record_id: int, workspace: str | None) -> None:
 
 
 def _rendered(workspace: Workspace, record_id: int, form: str) -> bytes:
-    record = Records(workspace).read(record_id)
+    record = to_send(Records(workspace).read(record_id), workspace)
     if form == "json":
         return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
     from ctxe.reports import html, markdown, picture, report

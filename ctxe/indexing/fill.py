@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ctxe.config import Settings, load_settings
@@ -14,8 +14,8 @@ from ctxe.indexing.terms import as_prose
 from ctxe.indexing.vectors import failure_file, fill_lock, vectors_of
 from ctxe.indexing.view import Index
 from ctxe.locks import try_lock
-from ctxe.models.embeddings import Embedder, find_embedder
-from ctxe.models.masking import mask
+from ctxe.models import gate
+from ctxe.models.embeddings import REMOTE_PREFIX, Embedder, find_embedder
 from ctxe.processes import give_way
 from ctxe.store.index_file import IndexFile
 from ctxe.store.rows import Chunk
@@ -31,11 +31,16 @@ _NO_MEANING = frozenset(
 )
 
 
-def described(chunk: Chunk) -> str:
+def described(chunk: Chunk, file: Sequence[str] = ()) -> str:
+    """file is the lines of the chunk's file. Without them, the chunk is masked on its own."""
     place = as_prose(" ".join(chunk.path.rpartition(".")[0].split("/")[-2:]))
-    head = [*dict.fromkeys(place + as_prose(chunk.symbol))]
+    head = [*dict.fromkeys(place + as_prose(gate.words(chunk.symbol) if file else chunk.symbol))]
     body: list[str] = []
-    for word in as_prose(mask(chunk.content[:2500], path=chunk.path)):
+    if file:
+        text = "\n".join(gate.file_lines(file, chunk.path, chunk.start_line - 1, chunk.end_line))
+    else:
+        text = gate.file_text(chunk.content[:2500], chunk.path)
+    for word in as_prose(text[:2500]):
         if word not in _NO_MEANING and not word.isdigit() and word not in body[-12:]:
             body.append(word)
     return f"{' '.join(head)}: {' '.join(body[:MAX_WORDS])}"
@@ -62,13 +67,16 @@ def fill(
             vectors, columns = vectors_of(workspace, index.catalog, embedder), index.catalog.chunks
             rows = (missing := vectors.missing)[:BATCH_CHUNKS]
             chunks = index.chunks(columns["id"][rows].tolist())
+            leaving = {chunk.path for chunk in chunks.values()} if embedder.name.startswith(REMOTE_PREFIX) else set()
+            files = {path: index.lines(path) for path in leaving}
         if progress:
             progress("Embedding", (wanted := int((vectors.turns >= 0).sum())) - len(missing), wanted)
         if len(store.names()) > (MAX_SEGMENTS if chunks else MAX_SEGMENTS // 4):
             store.merge(columns["key"])
         if not chunks:
             return
-        store.add(columns["key"][rows].tolist(), embedder.embed([*map(described, chunks.values())], threads=threads))
+        texts = [described(chunk, files.get(chunk.path, ())) for chunk in chunks.values()]
+        store.add(columns["key"][rows].tolist(), embedder.embed(texts, threads=threads))
         settings = load_settings()
 
 

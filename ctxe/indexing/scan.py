@@ -187,6 +187,13 @@ class IgnoreRules:
     def __init__(self, root: Path) -> None:
         self._scan = _Scan(root, {})
 
+    def ignores(self, path: str) -> bool:
+        """Whether a rule leaves out a file, or a folder above it."""
+        steps = os.fsencode(path).split(b"/")
+        return any(
+            self.origin(b"/".join(steps[:depth]), is_folder=depth < len(steps)) for depth in range(1, len(steps) + 1)
+        )
+
     def origin(self, path: bytes, *, is_folder: bool) -> str:
         """Where the rule that ignores a path stands, or "" if none does."""
         from ctxe.indexing.ignore import spelled

@@ -3,13 +3,13 @@
 import asyncio
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tenacity
 
 from ctxe.config.ask import ModelSettings
-from ctxe.models import variables
+from ctxe.models import gate, variables
 from ctxe.models.completions import BYTES_PER_TOKEN, Completion, read_completion, received_bodies
 from ctxe.models.credentials import overriding_key, saved_settings
 from ctxe.models.failures import (
@@ -100,6 +100,11 @@ class ChatModel:
             before_sleep=announce,
             reraise=True,
         )
+        keys = [self._key or ""]
+        messages = [
+            replace(it, content=gate.outgoing(it.content, keys), reasoning=gate.outgoing(it.reasoning, keys))
+            for it in messages
+        ]
         first: ModelError | None = None
         with variables.in_force(self.name, self._variables):
             check_route(self._route)

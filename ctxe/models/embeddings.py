@@ -191,8 +191,8 @@ def _static(weights: Path, tokenizer: Any) -> Encoder:
 
 
 def _remote(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+    from ctxe.models import gate
     from ctxe.models.failures import missing_package
-    from ctxe.models.masking import mask
     from ctxe.models.providers import check_route, default_key, load_litellm, routes
 
     name = embedder.name.removeprefix(REMOTE_PREFIX)
@@ -202,7 +202,7 @@ def _remote(embedder: Embedder, texts: Sequence[str]) -> Vectors:
         key = _own_key(name, embedder.api_base) or default_key(route.name, route.api_base, embedding=True)
         reply = load_litellm().embedding(
             model=route.name,
-            input=[mask(text) for text in texts],
+            input=[gate.pasted(text) for text in texts],
             api_base=route.api_base,
             api_key=key,
             timeout=15 if len(texts) == 1 else 120,
@@ -213,7 +213,7 @@ def _remote(embedder: Embedder, texts: Sequence[str]) -> Vectors:
     except Exception as error:  # litellm has a class for each provider's every failure
         if package := missing_package(error):
             raise EmbeddingError(f"{name} needs {package}") from error
-        problem = mask(str(error), [key or ""])[:200]
+        problem = gate.words(str(error), [key or ""])[:200]
         raise EmbeddingError(f"{name} gave no embeddings ({problem}). Check embeddings.model and its key.") from error
 
 

@@ -5,7 +5,7 @@ import time
 from email.utils import parsedate_to_datetime
 
 from ctxe.errors import CtxeError
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.models.subscriptions import subscription_of
 
 OVERFLOW = "CONTEXT_OVERFLOW"
@@ -55,7 +55,7 @@ def classify(error: Exception, model: str, key: str | None, *, sent_tools: bool)
     """
     import litellm.exceptions as kinds
 
-    status, words = getattr(error, "status_code", None), mask(str(error), [key or ""])
+    status, words = getattr(error, "status_code", None), gate.words(str(error), [key or ""])
     said, is_mistake = _brief(words), status in (400, 422)
     if package := missing_package(error):
         return ModelError("MISSING_PACKAGE", f"{model} needs {package}")
@@ -125,7 +125,7 @@ def missing_package(error: BaseException) -> str | None:
 
 
 def declined(model: str, reason: str) -> ModelError:
-    said = _brief(mask(reason))
+    said = _brief(gate.words(reason))
     return ModelError("MODEL_REFUSED", f"{model} declined to answer ({said}). Rephrase, or use another model.")
 
 

@@ -1,4 +1,4 @@
-"""Hiding keys and tokens. Masking never changes the number of lines.
+"""Finding keys and tokens, for gate.py. Hiding them never changes the number of lines.
 
 A secret is known by its service's format, by its place in a URL, header or private key, by the name that it is kept
 under (named_secrets.py), or by the statement that it stands in (passed_secrets.py).
@@ -34,12 +34,19 @@ _KEY_MARKER = re.compile(r"-----(BEGIN|END) [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?--
 _KEY_BODY = re.compile(r"(?<!\\)[A-Za-z0-9+/=]{20,}|(?<![\w\\])[A-Za-z0-9+/]+={1,2}(?=\\n|\n)")
 
 
-def mask(text: str, known: Iterable[str] = (), path: str = "") -> str:
+def secrets_in(text: str, path: str) -> list[Place]:
     """path is the file that the text is from. In configuration, even a plain word can be a password."""
-    for key in known:
+    return [*_service_tokens(text), *_placed_secrets(text), *named_secrets(text, path), *passed_secrets(text, path)]
+
+
+def without_keys(text: str, keys: Iterable[str]) -> str:
+    for key in keys:
         if len(key) >= SHORTEST_KEY:
             text = text.replace(key, MASK)
-    places = [*_service_tokens(text), *_placed_secrets(text), *named_secrets(text, path), *passed_secrets(text, path)]
+    return text
+
+
+def hide(text: str, places: Iterable[Place]) -> str:
     pieces, done = [], 0
     for start, end in sorted(places):
         if start >= done:

@@ -5,6 +5,7 @@ The text may be a chunk or a hunk, which no parser would take, so structure is r
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 Place = tuple[int, int]  # offsets in the text
 
@@ -64,6 +65,9 @@ _INDENTED_VALUE = re.compile(r"""[ \t]*(?:- )?(?:[\w.-]+: +)?["']?([^\s"']+)["']
 _PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){2,}|[a-z]{15,}")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _SECRET_DATA = re.compile(r"^ *(?:stringData|data):", re.MULTILINE)
+_DOCUMENT = re.compile(r"^ ?---.*", re.MULTILINE)
+_KIND = re.compile(r"kind: *[\"']?Secret\b")
+_LINE = re.compile(r"^.*$", re.MULTILINE)
 
 
 def looks_random(value: str) -> bool:
@@ -83,8 +87,12 @@ def is_reference(value: str) -> bool:
     return bool(_REFERENCE.search(value))
 
 
+def is_settings_file(path: str) -> bool:
+    return bool(_SETTINGS_FILE.search(path)) and not _TRANSLATIONS.search(path)
+
+
 def named_secrets(text: str, path: str) -> Iterator[Place]:
-    in_settings = bool(_SETTINGS_FILE.search(path)) and not _TRANSLATIONS.search(path)
+    in_settings = is_settings_file(path)
     for word in _SECRET_WORD.finditer(text):
         if not (joint := _JOINT.match(text, word.end())):
             continue
@@ -102,12 +110,15 @@ def named_secrets(text: str, path: str) -> Iterator[Place]:
 
 def _kubernetes_secrets(text: str) -> Iterator[Place]:
     """A chunk may lack the line that says what the object is. Then the values' encoding tells."""
-    for block in _SECRET_DATA.finditer(text):
-        is_secret = "stringData" in block[0] or re.search(r"kind: *Secret\b", text)
-        for start, end in _values_below(text, block.end()):
-            value = text[start:end]
-            if is_secret or (_BASE64.fullmatch(value) and (value.endswith("=") or looks_random(value))):
-                yield start, end
+    bounds = [0, *(marker.end() for marker in _DOCUMENT.finditer(text)), len(text)]
+    for first, last in pairwise(bounds):
+        is_a_secret = bool(_KIND.search(text, first, last))
+        for block in _SECRET_DATA.finditer(text, first, last):
+            is_secret = "stringData" in block[0] or is_a_secret
+            for start, end in _values_below(text, block.end()):
+                value = text[start:end]
+                if is_secret or (_BASE64.fullmatch(value) and (value.endswith("=") or looks_random(value))):
+                    yield start, end
 
 
 def _value(text: str, joint: re.Match[str], lead: str, is_certain: bool, in_settings: bool) -> Iterator[Place]:
@@ -157,13 +168,15 @@ def _is_no_constant(value: str) -> bool:
 
 def _values_below(text: str, offset: int) -> Iterator[Place]:
     """The values on the lines that are indented under the line at offset."""
-    start = text.rfind("\n", 0, offset) + 1
-    head, *below = text[start : start + 20_000].split("\n")
+    lines = _LINE.finditer(text, text.rfind("\n", 0, offset) + 1)
+    head = next(lines)[0]
     depth = len(head) - len(head.lstrip())
-    start += len(head) + 1
-    for line in below:
-        if line.strip() and len(line) - len(line.lstrip()) <= depth and not line.startswith("- ", depth):
+    for below in lines:
+        line, start = below[0], below.start()
+        if line.lstrip().startswith("#"):
+            continue
+        is_item = line.startswith("- ", depth) and not head.startswith("- ", depth)  # a list need not be indented
+        if line.strip() and len(line) - len(line.lstrip()) <= depth and not is_item:
             return
         if (match := _INDENTED_VALUE.match(line)) and not is_reference(match[1]) and not match[1].endswith(":"):
             yield start + match.start(1), start + match.end(1)
-        start += len(line) + 1

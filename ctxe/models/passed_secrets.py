@@ -29,13 +29,17 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 LONGEST_LINE = 500  # in a longer one, a word about credentials says nothing of the rest
 
 
+def is_code_file(path: str) -> bool:
+    return bool(_CODE_FILE.search(path))
+
+
 def passed_secrets(text: str, path: str) -> Iterator[Place]:
     for match in _LONG_ARGUMENT.finditer(text):
         if _is_generated(match[1]) and (_mixes_cases(match[1]) or _TAGGED_HEX.fullmatch(match[1])):
             yield match.span(1)
     if path.endswith((".lock", ".sum")) or not _ABOUT_CREDENTIALS.search(text.lower()):
         return
-    in_code = bool(_CODE_FILE.search(path))
+    in_code = is_code_file(path)
     start, is_open = 0, False
     for line in text.split("\n"):
         end = start + len(line)

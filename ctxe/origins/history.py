@@ -9,7 +9,7 @@ from ctxe.errors import CtxeError, InvalidParams
 from ctxe.git import git, revision
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.origins.patches import FORMAT, Commit, Patch, masked, read_log
 from ctxe.origins.visibility import Visibility
 from ctxe.query.spans import Span, runs
@@ -101,7 +101,7 @@ class History:
                 kept = sorted(
                     filter(None, patches), key=lambda it: self.visibility.attributes.classify(it.path) != PRODUCTION
                 )
-                shown.append(replace(commit, message=mask(commit.message), patches=kept))
+                shown.append(replace(commit, message=gate.pasted(commit.message), patches=kept))
         return Log(shown, notices)
 
     def _shown(self, patch: Patch, prefix: str, wanted: str) -> Patch | None:

@@ -17,7 +17,7 @@ from ctxe.indexing.skips import skipped_by_content, skipped_by_name
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode, split_lines
 from ctxe.indexing.view import Index
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.origins.installed import Package, package_of
 from ctxe.origins.visibility import Visibility
 from ctxe.query.spans import Origin, Span
@@ -55,7 +55,7 @@ def read_outside(index: Index, target: str, near: str = "") -> Outside | None:
     text = text_at(index.workspace.root, commit, path)
     if reason := skipped_by_content(text, split_lines(text), is_code=False):
         raise InvalidParams(f"{target} is not shown, because it is {reason}. Give another file.")
-    return _part(Version(path, mask(text, path=path)), Origin("revision", commit[:10]), old["part"] or "")
+    return _part(Version(path, gate.file_text(text, path)), Origin("revision", commit[:10]), old["part"] or "")
 
 
 def _from_a_package(index: Index, target: str, near: str) -> Outside:

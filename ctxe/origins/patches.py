@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from ctxe.indexing.skips import skipped_by_content
-from ctxe.models.masking import mask
+from ctxe.models import gate
 
 # Each commit starts with a NUL, which no message or text hunk can hold, and its message ends with one.
 FORMAT = "--format=%x00%H %as %an%n%B%x00"
@@ -64,7 +64,9 @@ def masked(hunk: str, path: str) -> str:
     source = "\n".join(line[1:] for line in lines)
     if skipped_by_content(source, lines, is_code=False):
         return f"{lines[0].partition(' @@')[0]} @@ (not shown: a private key, or minified text)"
-    return "\n".join(line[:1] + text for line, text in zip(lines, mask(source, path=path).split("\n"), strict=True))
+    return "\n".join(
+        line[:1] + text for line, text in zip(lines, gate.file_text(source, path).split("\n"), strict=True)
+    )
 
 
 def _patch(text: str) -> Patch:

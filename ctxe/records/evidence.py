@@ -4,15 +4,39 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from ctxe.indexing.view import Index
 from ctxe.locks import lock
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.query.spans import Span, runs
 from ctxe.records import staleness
 from ctxe.records.record import Action, Evidence, Passage
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile
-from ctxe.store.rows import Chunk, File
+from ctxe.store.rows import Chunk
 from ctxe.workspace import Workspace
+
+MOST_HITS = 20
+
+
+class ShownText:
+    """The chunks of an open index, each masked as it is in its whole file."""
+
+    def __init__(self, index: Index, keys: Sequence[str] = ()) -> None:
+        self.index, self.keys = index, keys
+        self._files: dict[str, list[str]] = {}
+
+    def of(self, chunk: Chunk) -> str:
+        return "\n".join(self.lines(chunk.path, chunk.start_line, chunk.end_line))
+
+    def lines(self, path: str, first: int, last: int) -> list[str]:
+        if path not in self._files:
+            self._files[path] = self.index.lines(path)
+        return gate.file_lines(self._files[path], path, first - 1, last, self.keys)
+
+    def has(self, quotation: str) -> bool:
+        """Whether a read of some file shows this text."""
+        hits = self.index.grep(quotation, literal=True)[:MOST_HITS]
+        return bool(hits) and all(quotation in self.lines(hit.path, hit.line, hit.line)[0] for hit in hits)
 
 
 class Collector:
@@ -22,7 +46,11 @@ class Collector:
         self.evidence = {item.chunk_id: item for item in known}
         self.round = round_number
         self.keys = keys
-        self.files: Mapping[str, File] = {}
+        self._text: ShownText | None = None
+
+    def read_from(self, index: Index) -> None:
+        """Call it with each index that is opened, before adding its chunks."""
+        self._text = ShownText(index, self.keys)
 
     def whole(self, chunk: Chunk, reason: str, *, direct: bool = False, note: str = "") -> Passage:
         return self.lines(chunk, range(chunk.start_line, chunk.end_line + 1), reason, direct=direct, note=note)
@@ -43,7 +71,7 @@ class Collector:
         # An edit during the Ask can move a chunk. Its evidence keeps the numbers that the model has seen.
         shift = item.start_line - chunk.start_line
         inside = (line + shift for line in lines if chunk.start_line <= line <= chunk.end_line)
-        return Passage(chunk.id, runs(inside), mask(note, self.keys))
+        return Passage(chunk.id, runs(inside), gate.words(note, self.keys))
 
     def outside(
         self,
@@ -57,18 +85,21 @@ class Collector:
         file: str = "",
         digest: str = "",
     ) -> Passage:
-        """Lines that are not in the index. digest is for a diff: that of the file whose change would outdate it."""
+        """Lines that are not in the index. digest is that of the text whose change would outdate them.
+
+        Those of a revision or a package come masked as in their files. Any others are masked as pasted text.
+        """
         assert span.origin
-        content = "\n".join(lines)
+        content, is_from_a_file = "\n".join(lines), span.origin.kind in ("revision", "package")
         item = Evidence(
             chunk_id=0,
             path=span.path,
             start_line=span.start_line,
             end_line=span.end_line,
-            symbol=mask(symbol, self.keys),
+            symbol=gate.words(symbol, self.keys),
             kind=kind,
             language=language,
-            content=mask(content, self.keys, span.path),
+            content=(gate.outgoing if is_from_a_file else gate.pasted)(content, self.keys),
             digest=digest or staleness.digest(content),
             reason=reason,
             round=self.round,
@@ -101,18 +132,19 @@ class Collector:
         return [renumbered(action, ids) for action in actions]
 
     def _new(self, chunk: Chunk, reason: str) -> Evidence:
+        assert self._text
         return Evidence(
             chunk_id=chunk.id,
             path=chunk.path,
             start_line=chunk.start_line,
             end_line=chunk.end_line,
-            symbol=mask(chunk.symbol, self.keys),
+            symbol=gate.words(chunk.symbol, self.keys),
             kind=chunk.kind,
-            language=self.files[chunk.path].language,
-            signature=mask(chunk.signature, self.keys, chunk.path),
-            content=mask(chunk.content, self.keys, chunk.path),
+            language=self._text.index.files[chunk.path].language,
+            signature=gate.file_text(chunk.signature, chunk.path, self.keys),
+            content=self._text.of(chunk),
             digest=staleness.digest(chunk.content),
-            reason=mask(reason, self.keys),
+            reason=gate.words(reason, self.keys),
             round=self.round,
         )
 

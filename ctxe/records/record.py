@@ -159,6 +159,8 @@ class Record(msgspec.Struct, kw_only=True):
     scope: str = ""
     commit: str | None = None  # HEAD when the Ask began
     fingerprint: str = ""  # of the indexed content in scope; empty until the scout has run
+    heads: str = ""  # a digest of where git's branches stood, in this root and those of `also`
+    masking: int = 0  # the edition of the rules that it was masked by
 
     mode: Mode = "model"
     effort: Effort = "min"

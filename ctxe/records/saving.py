@@ -5,7 +5,7 @@ from types import TracebackType
 from typing import Self
 
 from ctxe.errors import CtxeError, storage_error
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.records.record import Failure, Record
 from ctxe.records.store import Records
 
@@ -51,5 +51,5 @@ def _failure(error: Exception) -> Failure:
     import traceback
 
     where = traceback.extract_tb(error.__traceback__)[-1]
-    what = mask(f"{type(error).__name__}: {error}")[:300].encode(errors="replace").decode()
+    what = gate.words(f"{type(error).__name__}: {error}")[:300].encode(errors="replace").decode()
     return Failure("INTERNAL", f"A bug in ctxe stopped this Ask ({what}, in {where.name}). Please report it.")

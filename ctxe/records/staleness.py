@@ -1,6 +1,7 @@
 """Checking a record's evidence against today's files, by content."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -62,11 +63,36 @@ def file_digest(file: Path) -> str:
 
 
 def refuted_absences(record: Record, workspace: Workspace, settings: Settings) -> list[str]:
+    """What the answer took to be all there is, and no longer is: searches that found nothing, and the last commits."""
+    newer = _newer_commits(record, workspace)
     if not record.absences:
-        return []
+        return newer
     from ctxe.records.absences import outdated
 
-    return outdated(record, workspace, settings)
+    return [*outdated(record, workspace, settings), *newer]
+
+
+def read_history(record: Record) -> bool:
+    """Also when it found no commit, or read an old version by a name such as main, which can move."""
+    asked = any(action.name == "history" for past in record.rounds for action in past.actions)
+    return asked or any(item.history or "revision" in (item.origin or {}) for item in record.evidence)
+
+
+def _newer_commits(record: Record, workspace: Workspace) -> list[str]:
+    """A commit never changes, but a list of a file's commits is outdated by the next one."""
+    known = record.by_id()
+    logs = [it for past in record.rounds for it in past.actions if it.name == "history" and not it.failed]
+    listed = [known.get(it.chunk_id) for log in logs if not log.arguments.get("revision") for it in log.passages]
+    paths = sorted({item.path for item in listed if item and item.kind == "diff" and "root" not in (item.origin or {})})
+    if not paths or not re.fullmatch("[0-9a-f]+", record.commit or ""):
+        return []
+    from ctxe.git import git
+
+    try:
+        newest = git(workspace.root, "rev-list", "-1", f"{record.commit}..HEAD", "--", *paths[:200]).decode()
+    except CtxeError as error:  # a record stays readable when its repository is not
+        return [f"The history that this answer read could not be read again: {error.message}"]
+    return [f"Commit {newest[:10]} has since changed a file whose history this answer read."] if newest else []
 
 
 def _lines(file: Path, top: Path, settings: Settings) -> list[str] | None:

@@ -16,6 +16,7 @@ from ctxe.disk import private_folder, write_atomically
 from ctxe.errors import CtxeError
 from ctxe.locks import lock, try_lock
 from ctxe.records.record import FORMAT, UNDER_WAY, Evidence, Record, now
+from ctxe.records.screening import as_of_today, to_save
 from ctxe.workspace import Workspace, quoted
 
 NOT_FOUND = "RECORD_NOT_FOUND"
@@ -101,7 +102,7 @@ class Records:
         record.updated = now()
         if record.base or record.also or any(item.origin for item in record.evidence):
             record.format = 2
-        write_atomically(self.path(record.record_id), msgspec.json.encode(record), locked=True)
+        write_atomically(self.path(record.record_id), msgspec.json.encode(to_save(record)), locked=True)
 
     def remember(self, key: str, record_id: int) -> None:
         write_atomically(private_folder(self.folder / "asked") / key, b"%d" % record_id, locked=True)
@@ -151,7 +152,7 @@ class Records:
                 record_id=record_id,
             )
         record.record_id = record_id  # a file copied in under another number must not overwrite its namesake
-        return record
+        return as_of_today(record)
 
 
 def decode(data: bytes, name: str) -> Record:

@@ -17,7 +17,6 @@ from ctxe.git import revision
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models.credentials import KEY_VARIABLE
-from ctxe.models.masking import mask
 from ctxe.records.citations import cited_ids
 from ctxe.records.record import Record, Unsupported
 from ctxe.records.store import Records
@@ -30,7 +29,7 @@ def check_draft(record: Record, draft: str, workspace: Workspace, settings: Sett
     """Finish a new record with the draft as its answer, and return its ID. A repeat on the same code is kept once."""
     began, keys = time.monotonic(), [os.environ.get(KEY_VARIABLE, "")]
     record.format, record.mode, record.model, record.status = 2, "checked", None, "completed"
-    record.draft = mask(draft.encode(errors="replace").decode().replace("\r\n", "\n"), keys).lstrip("\ufeff")
+    record.draft = draft.replace("\r\n", "\n").lstrip("\ufeff")
     with open_index(workspace, settings) as index:
         verify(record.draft, Indexed(record, index, keys)).write_to(record)
         record.unsupported = [replace(fault, advice=_advice(fault, record, index)) for fault in record.unsupported]

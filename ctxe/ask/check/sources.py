@@ -103,7 +103,7 @@ class Indexed(Shown):
     def __init__(self, record: Record, index: Index, keys: list[str]) -> None:
         super().__init__(record, lambda: nullcontext(index))
         self.index, self.found = index, Collector(keys=keys)
-        self.found.files = index.files
+        self.found.read_from(index)
 
     def _paths(self) -> Collection[str]:
         return self.index.files

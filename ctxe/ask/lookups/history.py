@@ -4,12 +4,14 @@ from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.lookups import Found, Later
 from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
+from ctxe.models import gate
 from ctxe.origins.history import History, Log, subject_of
 from ctxe.origins.outside import Outside
 from ctxe.origins.patches import Commit
 from ctxe.query.spans import Origin, Span
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
+from ctxe.records.staleness import digest
 
 COMMITS, FILES = 8, 30  # of a log, and of one commit
 SHOWN_FILES = 3  # of each commit among several; the rest are named
@@ -78,17 +80,19 @@ def outside_code(code: Outside, found: Collector, reason: str) -> Found:
     span, lines, passages = code.span, code.lines[: PIECE_LINES * 2], []
     if not code.span.whole_file and not (code.definition and code.definition.kind == "class"):
         lines = code.lines[: PIECE_LINES * MOST_PIECES]
+    whole = code.version.text.split("\n")
     for start in range(0, len(lines), PIECE_LINES):
         piece = lines[start : start + PIECE_LINES]
         first = span.start_line + start
         passages.append(
             found.outside(
                 Span(span.path, first, first + len(piece) - 1, origin=span.origin),
-                piece,
+                gate.file_lines(whole, span.path, first - 1, first - 1 + len(piece)),
                 kind=code.definition.kind if code.definition else "code",
                 symbol=code.definition.qualified if code.definition else "",
                 language=code.version.language,
                 file=code.file,
+                digest=digest("\n".join(piece)),
                 reason=reason,
             )
         )

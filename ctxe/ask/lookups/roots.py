@@ -26,7 +26,7 @@ def in_root(root: str, found: Collector, look: Callable[[Index, Collector], Foun
     """Call it with no index open."""
     workspace, there = locate(root), Collector(round_number=found.round, keys=found.keys)
     with open_index(workspace, load_settings(workspace.root), graph=True) as index:
-        there.files = index.files
+        there.read_from(index)
         outcome = look(index, there)
     words, passages = outcome() if callable(outcome) else outcome
     ids = {}

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
-from ctxe.models.masking import mask
+from ctxe.models import gate
 from ctxe.query.targets import span_of
 from ctxe.records import staleness
 from ctxe.records.evidence import Collector
@@ -81,7 +81,7 @@ def _captured(request: Request, call: Call) -> Record:
     refs = {}
     with open_index(call.workspace, call.settings, graph=True) as index:
         found = Collector()
-        found.files = index.files
+        found.read_from(index)
         for ref in request.refs:
             span = span_of(index, ref)
             if not (chunks := index.chunks_of(span.path, span.start_line, span.end_line)):
@@ -94,7 +94,7 @@ def _captured(request: Request, call: Call) -> Record:
             status="completed",
             mode="evidence_only",
             query=request.name,
-            answer=mask(request.note),
+            answer=gate.pasted(request.note),
             fingerprint=index.fingerprint,
             evidence=list(found.evidence.values()),
             manifest={"refs": refs},

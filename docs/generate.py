@@ -30,13 +30,16 @@ Each takes the arguments of its [tool](tools.md) as flags: `body_limit` is `--bo
 TOOLS = """# MCP tools
 
 `ctxe mcp` serves the two core tools over stdio. `--tools navigate,insight,code`, or `all`, adds those sets.
-`--tools agent`, which [`ctxe install`](clients.md) registers, adds only the five that the skills name. A tool list that
+`--tools agent`, which [`ctxe install`](clients.md) registers, adds only the five that the skills name. It describes
+all seven in few words and lists only their common arguments; the others work too. A tool list that
 would pass 40 KB gives each output schema as a plain object; the replies are the same.
 
 - Every tool takes `workspace`: the absolute path of an indexed root, or of a folder below one as a hard scope.
 - Paths in replies are relative to the root, with forward slashes. Lines count from 1, ends included.
 - A reply comes as `structuredContent` and as compact text, each complete alone. Each stays within `reply.max_bytes`
   by leaving out bodies, then the ends of lists, and says so. A tool's own size argument overrides that limit.
+- With `--format text`, which `ctxe install` sets, there is only the text, and no output schema. A failure is then
+  `CODE: message`.
 - `scope`, `notices` and `omitted` appear in any reply when they have something to say.
 - A failure sets `isError`, and is `{"error": {"code", "message", "details"}}`. The message names the next step.
   An Ask with `status: "failed"` and a script with `success: false` are ordinary replies.

@@ -44,7 +44,8 @@ def has_ended(process):
 
 
 def search(shop, query):
-    return client.hand_over(messages.TOOL, ("semantic_search", {"workspace": str(shop.root), "queries": [query]}))
+    arguments = {"workspace": str(shop.root), "queries": [query]}
+    return client.hand_over(messages.TOOL, ("semantic_search", arguments, [], False))
 
 
 def test_commands_hooks_and_tools_give_the_same_with_it_as_without(shop):
@@ -89,7 +90,8 @@ def test_it_serves_only_queries(shop):
     assert set(cli.list_commands(None)) - queries == commands.NOT_QUERIES
     for arguments in (["config", "set", "ask.effort", "high"], ["workspaces", "forget", str(shop.root)], ["context"]):
         assert client.hand_over(messages.COMMAND, (arguments, False, False)) is None
-    assert client.hand_over(messages.TOOL, ("execute_code", {"workspace": str(shop.root), "code": "1"})) is None
+    script = {"workspace": str(shop.root), "code": "1"}
+    assert client.hand_over(messages.TOOL, ("execute_code", script, [], False)) is None
     assert search(shop, "refund")["data"]["results"]
 
 

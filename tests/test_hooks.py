@@ -101,7 +101,7 @@ def test_a_crawling_agent_is_told_where_names_are_defined_until_it_edits(shop):
 def test_the_rules_are_given_only_in_an_indexed_folder(shop, tmp_path):
     start = {"hook_event_name": "SubagentStart", "cwd": str(shop.root)}
     said = json.loads(shop.cli("hook", input=json.dumps(start)).stdout)["hookSpecificOutput"]
-    assert said["hookEventName"] == "SubagentStart" and "ctxe refs" in said["additionalContext"]
+    assert said["hookEventName"] == "SubagentStart" and "ctxe callgraph" in said["additionalContext"]
     assert advice(start | {"cwd": f"{shop.root}-other"}) == ""
 
 
@@ -177,7 +177,7 @@ def test_the_plugin_adds_the_advice_to_a_tools_output(shop, tmp_path):
         await hooks["tool.execute.after"](call, result);
         console.log(result.output, system[0]);"""
     said = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=shop.root, text=True)
-    assert said.startswith("Done.") and "cart.py:5" in said and "ctxe refs" in said
+    assert said.startswith("Done.") and "cart.py:5" in said and "ctxe callgraph" in said
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
@@ -199,4 +199,4 @@ def test_the_same_plugin_works_in_opencode_2(shop, tmp_path):
     said = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=shop.root, text=True)
     name, output, advice, rules = json.loads(said)
     assert (name, output) == ("ctxe", {"type": "text", "text": "Done."})
-    assert "cart.py:5" in advice["text"] and "ctxe refs" in rules["text"]
+    assert "cart.py:5" in advice["text"] and "ctxe callgraph" in rules["text"]

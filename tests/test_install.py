@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 from click.testing import CliRunner
-from wire import CTXE
+from wire import CTXE, Server
 
 from ctxe.cli.install import install, uninstall
 from ctxe.clients import catalog, jsonc
@@ -233,7 +233,7 @@ def test_instructions_are_offered_added_once_and_taken_out_to_the_byte(data, hom
     run(install, "codex", "--instructions")
     run(install, "codex", "--instructions")
     added = notes.read_bytes()
-    assert added.startswith(data) and added.replace(b"\0", b"").count(b"`facets`") == 1
+    assert added.startswith(data) and added.replace(b"\0", b"").count(b"`ask_context`") == 1
     run(uninstall, "codex")
     assert notes.read_bytes() == data
 
@@ -244,6 +244,20 @@ def test_old_instructions_are_updated_where_they_stand(home):
     assert when_to_ask() in notes.read_text() and "Old." not in notes.read_text()
     run(uninstall, "codex")
     assert notes.read_text() == "Above.\nBelow.\n"
+
+
+def test_the_server_says_the_instructions_only_where_no_file_does(home, monkeypatch):
+    def said():
+        (client,) = catalog.named(("claude-code",))
+        with Server(env=os.environ | registered(client, client.user.config).env) as server:
+            return server.greeting.get("instructions")
+
+    run(install, "claude-code")
+    monkeypatch.chdir(put(home / "project/.git/HEAD", "").parents[1])
+    run(install, "claude-code", "--project", "--instructions")
+    assert said() is None
+    monkeypatch.chdir(home)
+    assert said() == when_to_ask()
 
 
 def test_a_lost_marker_costs_none_of_the_users_text(home):

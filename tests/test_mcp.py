@@ -13,7 +13,7 @@ from wire import CTXE, Server
 
 from ctxe.tools import schemas
 from ctxe.tools.schemas import input_schema
-from ctxe.tools.table import AGENT_TOOLS, TOOLSETS, tools_of
+from ctxe.tools.table import AGENT_TOOLS, SUBAGENT_TOOLS, TOOLSETS, tools_of
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
@@ -107,8 +107,63 @@ def test_the_tool_lists_are_small():
     installed, everything = listed("--tools", "agent"), listed("--tools", "all")
     assert sorted(tool["name"] for tool in installed) == sorted(AGENT_TOOLS)
     assert all(tool.pop("outputSchema")["properties"] for tool in installed)
-    assert len(json.dumps(installed)) < 12_000 and len(json.dumps(everything)) < 40_000
+    assert len(json.dumps(everything)) < 40_000
     assert {tool["name"] for tool in everything if "_meta" not in tool} == set(AGENT_TOOLS)
+
+
+def shown_bytes(tools, names):
+    shown = [[tool["name"], tool["description"], tool["inputSchema"]] for tool in tools if tool["name"] in names]
+    return len(json.dumps(shown))
+
+
+def test_the_installed_tools_cost_little_and_a_named_set_is_described_in_full():
+    installed = listed("--tools", "agent", "--format", "text")
+    assert shown_bytes(installed, AGENT_TOOLS) < 3_300 and shown_bytes(installed, SUBAGENT_TOOLS) < 2_200
+    for tool in installed:
+        schema = tool["inputSchema"]
+        jsonschema.Draft202012Validator(schema).validate(dict.fromkeys(["rare"]) | examples(schema))
+        assert "outputSchema" not in tool
+    arguments = {tool["name"]: tool["inputSchema"]["properties"] for tool in listed("--tools", "agent,navigate")}
+    assert "rename" in arguments["find_references"] and "effort" not in arguments["ask_context"]
+
+
+def examples(schema):
+    return {name: {"string": "x", "array": ["x"]}[schema["properties"][name]["type"]] for name in schema["required"]}
+
+
+@pytest.mark.parametrize("daemon", ["off", "on"])
+def test_a_model_gets_compact_text_that_names_only_what_is_served(repo, daemon):
+    files = {
+        "rates.py": "def rate(country):\n    return 2\n\n\ndef fee():\n    return 1\n",
+        "tax.py": "from rates import fee, rate\n\n\ndef tax(price):\n    return price * rate('de') + fee()\n",
+    }
+    shop = repo(files, git=True)
+    shop.write("rates.py", files["rates.py"].replace("country", "country, year"))
+    unserved = {tool.name for tool in tools_of(["all"])} - set(AGENT_TOOLS)
+    with Server("--tools", "agent", env=os.environ | {"CTXE_REPLY_FORMAT": "text", "CTXE_DAEMON": daemon}) as server:
+
+        def text(tool, **arguments):
+            result = server.reply(server.start_call(tool, **{"workspace": str(shop.root)} | arguments))
+            (part,) = result["content"]
+            assert "structuredContent" not in result
+            assert not unserved & set(re.findall(r"(?<!ctxe )\b\w+", part["text"]))
+            return part["text"]
+
+        assert text("read_code", targets=["tax", "fee"], max_lines=50).split("\n") == [
+            "tax — function · tax.py:4-5",
+            "4 def tax(price):",
+            "5     return price * rate('de') + fee()",
+            "",
+            "fee — function · rates.py:5-6",
+            "5 def fee():",
+            "6     return 1",
+            "",
+            "Some of what it uses: rates.py:rate",
+        ]
+        assert "tax.py" in text("check_changes") and "tax.py" in text("find_references", symbol="rate")
+        assert "`ctxe files`" in text("read_code", targets=["gone/away.py"])
+        assert text("search_text", pattern="zebra") and text("trace_path", source="fee", target="tax")
+        assert text("read_code", targets=["tax"], workspace=str(shop.root.parent)).startswith("NOT_INDEXED: ")
 
 
 def test_every_enum_of_an_argument_has_a_type():

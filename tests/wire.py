@@ -13,7 +13,7 @@ class Server:
         self.process = subprocess.Popen([*CTXE, "mcp", *options], env=env, start_new_session=True, **pipes)
         self.sent = 0
         hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-        self.reply(self.start("initialize", hello))
+        self.greeting = self.reply(self.start("initialize", hello))
         self.send(method="notifications/initialized")
 
     def __enter__(self):

@@ -17,7 +17,7 @@ from ctxe.daemon import messages
 from ctxe.errors import CtxeError
 from ctxe.indexing import watching
 from ctxe.processes import serving
-from ctxe.tools import invoke, table
+from ctxe.tools import serve, table
 from ctxe.tools.core import FETCH
 
 Note = Callable[[Any], None]
@@ -58,15 +58,14 @@ def _command(job: tuple[list[str], bool, bool], note: Note) -> tuple[int, bytes]
     return status, bytes(output)
 
 
-def _tool(job: tuple[str, dict[str, Any]], note: Note) -> dict[str, Any] | None:
-    name, arguments = job
+def _tool(job: tuple[str, dict[str, Any], list[str], bool], note: Note) -> dict[str, Any] | None:
+    name, arguments, served, text_only = job
     if not (tool := next((row for row in table.queries() if row.name == name), None)):
         return None
     try:
-        reply = invoke.invoke(tool, arguments, bounded=True, progress=note)
+        return serve.answer(tool, arguments, served, text_only, note)
     except CtxeError as error:
         return dict(json.loads(json.dumps(error.as_json(), default=str)))
-    return {"data": invoke.as_json(reply), "text": invoke.as_text(reply)}
 
 
 def _hook(job: tuple[str, list[str], dict[str, Any]], note: Note) -> str | None:

@@ -14,7 +14,7 @@ from ctxe.store.connection import start_engine
 from ctxe.tools.base import Tool
 from ctxe.tools.invoke import as_json as reply_json
 from ctxe.tools.invoke import as_text, invoke
-from ctxe.tools.table import tools_of
+from ctxe.tools.table import commands_for, tools_of
 
 
 def command_for(tool: Tool) -> click.Command:
@@ -30,7 +30,7 @@ def command_for(tool: Tool) -> click.Command:
             if context.get_parameter_source(field.name) != click.core.ParameterSource.DEFAULT
             and given[field.name] != ()
         }
-        hints.reader_calls_them.set({row.name: f"`ctxe {row.command}`" for row in tools_of(["all"])})
+        hints.reader_calls_them.set(commands_for(tools_of(["all"])))
         where = find_workspace(workspace)
         progress = note if sys.stderr.isatty() else lambda message: None
         reply = invoke(tool, {**arguments, "workspace": str(where.folder)}, progress=progress)

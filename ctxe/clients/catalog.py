@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ctxe.clients import subagents
 from ctxe.clients.subagents import Subagent
 from ctxe.errors import InvalidParams
-from ctxe.tools.table import AGENT_TOOLS
+from ctxe.tools.table import SUBAGENT_TOOLS
 
 HookStyle = Literal["claude", "codex", "gemini", "cursor", "copilot", "plugin"]
 
@@ -89,10 +89,11 @@ def clients() -> list[Client]:
     shared = Path(".agents/skills")
     agents_md = Path("AGENTS.md")
     agent = f"agents/{subagents.NAME}"
-    claude_tools = [f"mcp__ctxe__{name}" for name in AGENT_TOOLS]
+    claude_tools = [f"mcp__ctxe__{name}" for name in SUBAGENT_TOOLS]
+    gemini_tools = [f"mcp_ctxe_{name}" for name in SUBAGENT_TOOLS]
     named_agent = {"name": subagents.NAME}
     # VS Code and Copilot CLI share a project's definition, so they get the same one.
-    copilot_agent = Subagent("Claude Haiku 4.5", named_agent | {"tools": ["ctxe/*", "read", "search"]})
+    copilot_agent = Subagent("Claude Haiku 4.5", named_agent | {"tools": [f"ctxe/{name}" for name in SUBAGENT_TOOLS]})
     github_agent = Path(f".github/{agent}.agent.md")
 
     def opencode_family(name: str, title: str, program: str, plugin: str) -> Client:
@@ -146,7 +147,7 @@ def clients() -> list[Client]:
             fields={"type": "stdio", "alwaysLoad": True},
             timeout_s=1800,
             hook_style="claude",
-            subagent=Subagent("haiku", named_agent | {"tools": ", ".join([*claude_tools, "Read", "Grep", "Glob"])}),
+            subagent=Subagent("haiku", named_agent | {"tools": ", ".join(claude_tools)}),
         ),
         Client(
             "claude-desktop", "Claude Desktop", Places(desktop / "claude_desktop_config.json", None), None, (desktop,)
@@ -235,7 +236,7 @@ def clients() -> list[Client]:
             timeout_s=PATIENT_S,
             timeout_key=("timeout", 1000),
             hook_style="gemini",
-            subagent=Subagent("flash", named_agent | {"tools": ["mcp_ctxe_*", "read_file", "grep_search"]}),
+            subagent=Subagent("flash", named_agent | {"tools": gemini_tools}),
         ),
         Client(
             "copilot-cli",

@@ -1,10 +1,14 @@
 """The lines in AGENTS.md, or a client's equivalent, that say when to ask ctxe."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
+from ctxe.clients.catalog import clients
 from ctxe.clients.edits import Edits, refusal
+from ctxe.errors import CtxeError
 from ctxe.tools.table import when_to_ask
+from ctxe.workspace import project_root
 
 START, END = "<!-- ctxe:start -->", "<!-- ctxe:end -->"
 _BLOCK = re.compile(f"{START}.*?{END}", re.DOTALL)
@@ -23,6 +27,20 @@ def add_instructions(edits: Edits, path: Path) -> None:
         return f"{text}{newline}{block}{newline}" if text else f"{block}{newline}"
 
     edits.change_text(path, change)
+
+
+def is_instructed(client_name: str) -> bool:
+    """Whether a client that was started in this folder reads the lines from a file, so that its server need not.
+
+    In doubt it does not: to hear them twice costs less than never to.
+    """
+    if not (client := next((row for row in clients() if row.name == client_name), None)):
+        return False
+    with suppress(CtxeError, OSError):
+        for places in filter(None, (client.user, client.places(project_root(Path.cwd())))):
+            if (path := places.instructions_file) and path.is_file() and Edits().mentions(path, START):
+                return True
+    return False
 
 
 def remove_instructions(edits: Edits, path: Path) -> None:

@@ -16,6 +16,8 @@ from ctxe.workspace import data_home
 
 NAME = "ctxe"
 WAIT_VARIABLE = "CTXE_REPLY_WAIT_S"
+FORMAT_VARIABLE = "CTXE_REPLY_FORMAT"  # not an option: a shared entry may start a teammate's older ctxe
+CLIENT_VARIABLE = "CTXE_CLIENT"
 MARGIN_S = 10  # for the reply to be built and to travel before the client gives up
 
 
@@ -60,6 +62,8 @@ def add_server(edits: Edits, client: Client, path: Path, portable: bool, tools: 
             chosen = entry.setdefault(key, timeout_s * units)
             timeout_s = chosen / units if isinstance(chosen, int | float) else timeout_s
         env = section(path, entry, client.env_key, {})
+        env.setdefault(CLIENT_VARIABLE, client.name)
+        env.setdefault(FORMAT_VARIABLE, "text")
         env.setdefault("CTXE_REPLY_MAX_BYTES", str(client.max_bytes))
         if timeout_s:
             wait_s = max(timeout_s - MARGIN_S, timeout_s / 2, 1)

@@ -11,11 +11,7 @@ from ctxe.clients.edits import Edits
 from ctxe.indexing.text import decode
 
 NAME = "ctxe-ask"
-DESCRIPTION = (
-    "Answers a question about how this repository's code works, why something happens or where it is all done, with "
-    "citations that ctxe has checked. Use it before a chain of greps and reads. Give it the whole question and the "
-    "repository's absolute path."
-)
+DESCRIPTION = "Runs ask_context for you, and returns only the checked answer. Give the question and repository path."
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ class Call:
     max_bytes: int | None = None  # the reply budget; None on the command line and in Python
     progress: Callable[[str], None] = lambda message: None
     abandoned: Event = field(default_factory=Event)  # set when the caller has stopped waiting
+    text_only: bool = False  # the reader is a model that gets only text(), and pays for it again on every later turn
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ def invoke(
     arguments: Mapping[str, Any],
     *,
     bounded: bool = False,
+    text_only: bool = False,
     progress: Callable[[str], None] = lambda message: None,
     abandoned: Event | None = None,
 ) -> BaseReply:
@@ -38,7 +39,7 @@ def invoke(
         settings = load_settings(workspace.root)
         sized = tool.size_argument and arguments.get(tool.size_argument) is not None
         max_bytes = settings.reply.max_bytes if bounded and not sized else None
-        call = Call(workspace, settings, max_bytes, progress, abandoned or Event())
+        call = Call(workspace, settings, max_bytes, progress, abandoned or Event(), text_only)
         with heard_by(progress):
             try:
                 reply: BaseReply = module.run(request, call)
@@ -49,7 +50,7 @@ def invoke(
     reply.scope = workspace.scope or None
     reply.notices = list(dict.fromkeys([*workspace.notices, *reply.notices]))
     if max_bytes:
-        fit(lambda: _size(reply) > max_bytes, reply)
+        fit(lambda: _size(reply, text_only) > max_bytes, reply)
     return reply
 
 
@@ -107,6 +108,7 @@ def as_text(reply: BaseReply) -> str:
     return "\n".join(lines + [f"Note: {notice}" for notice in reply.notices])
 
 
-def _size(reply: BaseReply) -> int:
-    """The larger of the two forms. Some clients print the JSON with a space after each comma and colon."""
-    return max(len(json.dumps(as_json(reply), ensure_ascii=False).encode()), len(as_text(reply).encode()))
+def _size(reply: BaseReply, text_only: bool) -> int:
+    """Of the largest form that is sent. Some clients print the JSON with a space after each comma and colon."""
+    size = len(as_text(reply).encode())
+    return size if text_only else max(size, len(json.dumps(as_json(reply), ensure_ascii=False).encode()))

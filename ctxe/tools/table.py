@@ -23,6 +23,7 @@ AGENT_TOOLS = (
     "trace_path",
     "check_changes",
 )
+SUBAGENT_TOOLS = ("ask_context", "read_code", "search_text", "find_references")
 
 
 def when_to_ask() -> str:
@@ -42,6 +43,19 @@ def tools_of(names: Iterable[str]) -> list[Tool]:
         elif "agent" in wanted:
             chosen += [row for row in rows if row.name in AGENT_TOOLS]
     return chosen
+
+
+def only_for_agents(names: Iterable[str]) -> set[str]:
+    """The tools that are described briefly: those of the set "agent", unless their own set is named too."""
+    wanted = {name.strip() for name in names}
+    if "agent" not in wanted or "all" in wanted:
+        return set()
+    return set(AGENT_TOOLS) - {row.name for name in wanted for row in TOOLSETS.get(name, ())}
+
+
+def commands_for(unserved: Iterable[Tool]) -> dict[str, str]:
+    """What a hint calls each tool that its reader cannot call."""
+    return {row.name: f"`ctxe {row.command}`" for row in unserved}
 
 
 def queries() -> list[Tool]:

@@ -1,5 +1,6 @@
 """read_code: symbols, ranges, files and chunks, with where the names in them are defined."""
 
+from itertools import chain, zip_longest
 from typing import Annotated
 
 import msgspec
@@ -23,6 +24,7 @@ from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, Place, clipped, counted
 
 WHOLE_FILE_LINES, FULL_FILE_LINES = 300, 2000
 MAX_LINE, MAX_DEFINITIONS, MAX_NAMED = 1000, 15, 5
+BRIEF_DEFINITIONS = 8  # in a whole reply
 
 
 class Request(BaseRequest, frozen=True, kw_only=True):
@@ -70,14 +72,17 @@ class Usage(msgspec.Struct):
     overridden_by: list[Place]
     overriders: int
 
-    def lines(self) -> list[str]:
+    def relatives(self) -> list[str]:
         lines = []
         if self.overrides:
             lines.append(f"Overrides: {listing(self.overrides, 0)}")
         if self.overridden_by:
             lines.append(f"Overridden by: {listing(self.overridden_by, self.overriders)}")
+        return lines
+
+    def lines(self) -> list[str]:
         users = f"{counted(self.users, 'bound user')} in {counted(self.files, 'file')}"
-        return [*lines, f"Used by: {users} · tests: {listing(self.tests, self.test_files) or 'none'}"]
+        return [*self.relatives(), f"Used by: {users} · tests: {listing(self.tests, self.test_files) or 'none'}"]
 
 
 class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -96,15 +101,20 @@ class Reading(msgspec.Struct, kw_only=True, omit_defaults=True):
     in_packages: list[str] = []  # the installed code that it calls, as targets
     rest: str = ""  # if it was cut, the lines that were not read
 
-    def lines(self) -> list[str]:
+    def code(self) -> list[str]:
         name = f"{self.symbol} — {self.kind} · " if self.symbol else ""
         lines = [f"{name}{self.path}:{self.start_line}-{self.last_line}"]
         lines[0] += "".join(f" ({kind} {name})" for kind, name in (self.origin or {}).items())
         if self.outline:
-            return [f"{lines[0]} is long, so this is its outline. For the text, give a range or full.", self.outline]
+            return [f"{lines[0]} is long, so this is its outline. For the text, give a range.", self.outline]
         lines += [f"{number} {line}" for number, line in enumerate(self.content.split("\n"), self.start_line)]
-        if self.rest:
-            lines.append(f"Cut here. The rest: {self.rest}")
+        return [*lines, f"Cut here. The rest: {self.rest}"] if self.rest else lines
+
+    def shows(self, defined: Defined) -> bool:
+        return not self.origin and self.path == defined.path and self.start_line <= defined.line <= self.end_line
+
+    def lines(self) -> list[str]:
+        lines = self.code()
         if self.defined_elsewhere:
             lines += ["Defined elsewhere:", *map(str, self.defined_elsewhere)]
         if self.more_defined:
@@ -133,9 +143,10 @@ class Reply(BaseReply, kw_only=True):
                 result.rest = f"{file}{result.end_line + 1}-{result.last_line}"
 
     def text(self) -> str:
-        blocks = ["\n".join(result.lines()) for result in self.results]
-        blocks += [f"Not read: {miss.target}. {miss.message}" for miss in self.missing]
-        return "\n\n".join(blocks) + f"\nNext: {hint('read_code')} on a name above, or {hint('find_references')}."
+        return "\n\n".join([*self.blocks(), *(f"Not read: {miss.target}. {miss.message}" for miss in self.missing)])
+
+    def blocks(self) -> list[str]:
+        return ["\n".join(result.lines()) for result in self.results]
 
     def cuts(self) -> list[Cut]:
         return [self._shorten_a_result, self._give_up_the_last_result, *super().cuts()]
@@ -167,6 +178,25 @@ class Reply(BaseReply, kw_only=True):
         return True
 
 
+class BriefReply(Reply, kw_only=True):
+    """For a model: the code, what may replace it at run time, and a few names to read next."""
+
+    def blocks(self) -> list[str]:
+        blocks = ["\n".join(it.code() + (it.usage.relatives() if it.usage else [])) for it in self.results]
+        leads = self._leads()
+        return [*blocks, leads] if leads else blocks
+
+    def _leads(self) -> str:
+        in_turn = chain.from_iterable(zip_longest(*(result.defined_elsewhere for result in self.results)))
+        unseen = [it for it in in_turn if it and not any(result.shows(it) for result in self.results)]
+        by_path: dict[str, list[str]] = {}
+        for path, symbol in list(dict.fromkeys((it.path, it.symbol) for it in unseen))[:BRIEF_DEFINITIONS]:
+            by_path.setdefault(path, []).append(symbol)
+        leads = [f"{path}:{', '.join(symbols)}" for path, symbols in by_path.items()]
+        leads += list(dict.fromkeys(name for result in self.results for name in result.in_packages))[:MAX_NAMED]
+        return f"Some of what it uses: {'; '.join(leads)}" if leads else ""
+
+
 def run(request: Request, call: Call) -> Reply:
     results, failures = [], []
     with open_index(call.workspace, call.settings, graph=True) as index:
@@ -181,7 +211,8 @@ def run(request: Request, call: Call) -> Reply:
         first = failures[0][1]
         first.message = "\n".join(error.message for _, error in failures)
         raise first
-    reply = Reply(results=results, missing=[Miss(target, error.code, error.message) for target, error in failures])
+    missing = [Miss(target, error.code, error.message) for target, error in failures]
+    reply = (BriefReply if call.text_only else Reply)(results=results, missing=missing)
     reply.refresh()
     return reply
 

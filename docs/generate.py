@@ -55,7 +55,9 @@ def cli_page() -> str:
     for command, tool in tools.items():
         usage = " ".join(["ctxe", command, *(name.upper() for name in tool.positional)])
         arguments = schemas.input_schema(tool)["properties"]
-        renamed = ", ".join(f"`{flag}` for `{name}`" for name, flag in tool.flags if name in arguments)
+        renamed = ", ".join(
+            f"`{flag}` for `{name}`" for name, flag in (*tool.flags, *tool.short_flags) if name in arguments
+        )
         lines.append(f"| `{usage}` | [{tool.name}](tools.md#{tool.name}) | {renamed} |")
     root = click.Context(cli, info_name="ctxe", terminal_width=110)
     for name in cli.list_commands(root):

@@ -2,8 +2,11 @@
 
 import pytest
 
+from ctxe.analysis.orphans import orphans
+from ctxe.errors import CtxeError
 from ctxe.indexing.secret_keys import key_names
 from ctxe.query import skipped
+from ctxe.query.places import places_of
 from ctxe.query.skipped import names_in_skipped, search_skipped
 
 BASE64 = "QUJD+/9z" * 15_000
@@ -102,3 +105,98 @@ def test_a_file_that_cannot_be_searched_is_never_said_to_lack_anything(repo, mon
 def test_one_name_in_a_file_does_not_hide_another(repo):
     with repo({"app.js": "a=1;" * 9000 + "pay(refund(repay))"}).open() as index:
         assert names_in_skipped(index, ["pay", "refund", "fund"]).keys() == {"pay", "refund"}
+
+
+CALLEE = "function refund() {}\nfunction settle() {\n  refund();\n}\nfunction start() {}\n"
+SKIPPED = {
+    "huge line": ("use.js", f"function a() {{}}\nconst T = [{'[1, 2], ' * 15_000}NAME()];\nfunction b() {{}}\n", 2),
+    "large": ("schema.sql", "SELECT 1;\n" * 500 + "SELECT NAME();\n", 501),
+    "minified": ("use.js", "a=1;" * 9000 + "NAME()", 1),
+    "secret": (".env", "A=1\nNAME=hidden\n", 2),
+}
+
+
+@pytest.fixture(params=SKIPPED)
+def hiding(request, repo, monkeypatch):
+    """A repository in which a skipped file has the only use of a name, and that place."""
+    path, text, line = SKIPPED[request.param]
+    if request.param == "large":
+        monkeypatch.setenv("CTXE_INDEX_MAX_FILE_BYTES", "5000")
+    return lambda name, files: (repo(files | {path: text.replace("NAME", name)}, git=True), f"{path}:{line}")
+
+
+def test_every_reply_about_uses_names_the_skipped_file(hiding):
+    made, place = hiding("_refund", {"pay.py": "def _refund(): ...\ndef start(): ...\n"})
+    for tool, arguments in [
+        ("find_references", {"symbol": "_refund"}),
+        ("find_references", {"symbol": "_refund", "rename": True}),
+        ("call_graph", {"symbol": "_refund"}),
+        ("trace_path", {"source": "start", "target": "_refund"}),
+        ("change_impact", {"symbols": ["_refund"]}),
+        ("inspect_symbol", {"symbols": ["_refund"]}),
+        ("search_text", {"pattern": "_refund"}),
+    ]:
+        text = made.text(tool, **arguments)
+        assert place in text, tool
+        assert "hidden" not in text
+    assert made.call("change_impact", symbols=["_refund"])["risk"] == "unknown"
+    with made.open(graph=True) as index:
+        assert place in next(each for each in orphans(index, "") if each.symbol.name == "_refund").doubts[0]
+        assert place in places_of(index, "_refund", []).completeness(1)
+    made.write("pay.py", "def start(): ...\n")
+    assert [f"{each['path']}:{each['line']}" for each in made.call("check_changes")["at_risk"]] == [place]
+
+
+def test_a_search_that_finds_nothing_names_the_skipped_file(hiding):
+    made, place = hiding("refund", {"app.py": APP})
+    for tool, arguments in [
+        ("semantic_search", {"queries": ["the refund"]}),
+        ("search_code", {"query": "refund"}),
+        ("list_symbols", {"query": "refund"}),
+        ("search_text", {"pattern": "refund", "include": [place.partition(":")[0]]}),
+        ("search_text", {"pattern": "refund", "path": place.partition(":")[0]}),
+    ]:
+        assert place in made.text(tool, **arguments), tool
+    with pytest.raises(CtxeError, match=place):
+        made.call("find_references", symbol="refund")
+    assert place.partition(":")[0] in made.text("find_files", query=place.partition(":")[0])
+
+
+def test_a_chain_that_may_pass_through_a_skipped_file_is_not_denied(repo):
+    made = repo({"pay.js": CALLEE, "use.js": "a=1;" * 9000 + "settle()"})
+    assert "`settle` at use.js:1" in made.text("trace_path", source="start", target="refund")
+
+
+def test_a_caller_beside_a_huge_line_is_bound_and_checked(repo):
+    use = f'import {{ pay }} from "./pay.js";\nconst LOGO = "{BASE64}";\nfunction refundOrder() {{\n  pay();\n}}\n'
+    made = repo({"pay.js": "export function pay() {}\nexport const A = 1;\n", "use.js": use}, git=True)
+    assert "refundOrder  use.js:4" in made.text("call_graph", symbol="pay")
+    made.write("pay.js", "export const A = 1;\n")
+    assert {each["line"] for each in made.call("check_changes")["problems"]} == {1, 4}
+
+
+def test_an_edit_beside_or_on_a_huge_line_is_checked_as_it_is_on_disk(repo):
+    text = '{\n"a": 1,\n"table": [' + "1, " * 40_000 + '2],\n"b": 2\n}\n'
+    made = repo({"data.json": text}, git=True)
+    made.write("data.json", text.replace('"b": 2', '"b": 3'))
+    assert "1 file changed. No problem found." in made.text("check_changes")
+    made.write("data.json", text.replace("2],", "2,"))
+    assert made.call("check_changes")["problems"][0]["kind"] == "syntax"
+
+
+def test_every_removed_name_is_looked_for_however_many_there_are(repo):
+    made = repo({"a.py": "".join(f"def job_{n}(): ...\n" for n in range(90)), "jobs.yaml": "run: job_89\n"}, git=True)
+    made.write("a.py", "\n")
+    assert [each["path"] for each in made.call("check_changes")["at_risk"]] == ["jobs.yaml"]
+
+
+def test_a_task_that_is_started_by_its_dotted_name_has_a_caller(repo):
+    tasks = "__all__ = ['refund']\n\n\ndef refund():\n    pay()\n\n\ndef pay(): ...\n"
+    made = repo(
+        {"shop/__init__.py": "", "shop/tasks.py": tasks, "api.py": "def cancel(q):\n    q.put('shop.tasks.refund')\n"}
+    )
+    assert [(it["symbol"], it["in_string"]) for it in made.call("call_graph", symbol="refund")["callers"]] == [
+        ("cancel", True)
+    ]
+    text = made.text("trace_path", source="cancel", target="pay")
+    assert "→ refund  at api.py:2  [exact, named in a string]" in text

@@ -151,3 +151,34 @@ def test_any_series_of_changes_is_seen(tree, seed):
             case "ignore":
                 tree.write(one / ".gitignore", rng.choice(["", "b/\n", "x.py\n"]))
         tree.changes()
+
+
+@pytest.fixture
+def mapped(tree, repo):
+    """A watched repository, and a mapping of its file pay.py that stays open."""
+    made = repo({"pay.py": "def charge(): ...\n", "use.py": "from pay import charge\n"}, git=True)
+    with open(made.root / "pay.py", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapping:
+        for _ in range(2):
+            made.call("search_text", pattern="charge")
+        yield made, mapping
+
+
+def test_the_files_of_a_reply_are_compared_with_the_disk(mapped):
+    made, mapping = mapped
+    for name in ("refund", "settle"):  # the second write to a page does not even move the file's times
+        mapping[4:10] = name.encode()
+        assert made.call("search_text", pattern="^def")["matches"][0]["text"] == f"def {name}(): ..."
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "expected"),
+    [
+        ("search_text", {"pattern": "refund"}, "1 matching line"),
+        ("find_references", {"symbol": "refund"}, "refund (pay.py:1)"),
+        ("check_changes", {}, "uses `charge`, which was removed"),
+    ],
+)
+def test_none_is_not_said_on_the_word_of_the_watcher(mapped, tool, arguments, expected):
+    made, mapping = mapped
+    mapping[4:10] = b"refund"
+    assert expected in made.text(tool, **arguments)

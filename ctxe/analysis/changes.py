@@ -137,7 +137,7 @@ def uncommitted(index: Index, base: str = "HEAD", paths: Sequence[str] = ()) -> 
             index.notices.append(f"{path} could not be compared with {base[:40]}. {error.message}")
             unread.append(path)
             continue
-        after = Version(path, "\n".join(index.lines(path))) if path in index.files else None
+        after = Version(path, index.source(path)) if path in index.files else None
         # git also lists a file whose times alone have changed.
         if not (before and after and _lines(before) == _lines(after)):
             files.append(Change(path, before, after))
@@ -166,7 +166,7 @@ def _without_history(index: Index, paths: Sequence[str]) -> Changes:
     files = [file for path in paths for file in index.files_under(path).values()]
     code = [file for file in files or index.files.values() if file.language in GRAMMARS]
     chosen = sorted(file.path for file in sorted(code, key=lambda file: -file.mtime)[:LATEST_FILES])
-    changes = [Change(path, None, Version(path, "\n".join(index.lines(path)))) for path in chosen]
+    changes = [Change(path, None, Version(path, index.source(path))) for path in chosen]
     return Changes(changes, [], frozenset(chosen), compared=False)
 
 

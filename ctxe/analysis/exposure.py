@@ -8,13 +8,13 @@ from ctxe.analysis.breakage import signatures_of, touched_symbols
 from ctxe.analysis.changes import Change, Version
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
-from ctxe.query.occurrences import PROSE, Occurrence, names_it, unexplained
+from ctxe.query.occurrences import PROSE, Occurrence, suspects, unexplained
 from ctxe.query.uses import SURE, best_first, uses_of
 from ctxe.syntax.arity import arguments
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
 from ctxe.syntax.facts import WIRE_KINDS
 
-MAX_NAMES = 40  # whose occurrences are looked for in the text
+MAX_NAMES = 40  # whose occurrences one search of the text looks for
 _TOKEN = re.compile(r"\w+|[*&?\[\]]")
 _BINDING_WORDS = frozenset({"async", "suspend", "private", "protected", "internal", "static", "throws", "unsafe"})
 
@@ -38,9 +38,7 @@ def exposed(index: Index, changes: Sequence[Change]) -> list[Exposed]:
         for symbol in touched_symbols(index, [change]):
             if symbol.kind in CALLABLE_KINDS and (reason := _signature_change(change, symbol)):
                 found += _uses_at_risk(index, symbol, reason, versions)
-    removed = [definition for change in changes for definition in change.removed]
-    for definition in removed[:MAX_NAMES]:
-        found += _mentions(index, definition)
+    found += _mentions(index, [definition for change in changes for definition in change.removed])
     return [each for each in dict.fromkeys(found) if each.line not in edited.get(each.path, ())]
 
 
@@ -72,7 +70,7 @@ def _uses_at_risk(index: Index, symbol: Symbol, reason: str, versions: dict[str,
             continue
         if reason == "types" or not _was_counted(index, site, versions):
             yield Exposed(site.path, site.line, f"uses `{symbol.qualified}`, whose signature changed")
-    for each in _suspects(index, unexplained(index, [symbol.name], uses, "." in symbol.qualified), symbol.qualified):
+    for each in suspects(index, unexplained(index, [symbol.name], uses, "." in symbol.qualified), symbol.qualified):
         yield Exposed(each.path, each.line, f"may use `{symbol.qualified}`, whose signature changed")
 
 
@@ -84,18 +82,14 @@ def _was_counted(index: Index, site: Reference, versions: dict[str, Version]) ->
     return site.confidence in SURE and site.kind in ("call", "new") and passes is not None and not passes.open_ended
 
 
-def _mentions(index: Index, removed: Definition) -> Iterator[Exposed]:
-    occurrences = unexplained(index, [removed.name], (), "." in removed.qualified)
-    for each in _suspects(index, occurrences, removed.qualified):
-        yield Exposed(each.path, each.line, f"may use `{removed.qualified}`, which was removed")
-
-
-def _suspects(index: Index, occurrences: list[Occurrence], qualified: str) -> list[Occurrence]:
-    """Of a telling name, all that are not prose. Of a plain word, those that look like uses."""
-    owner = qualified.rpartition(".")[0].rpartition(".")[2]
-    if re.search(r"\w[A-Z_]", qualified.rpartition(".")[2]):
-        return [each for each in occurrences if each.kind not in PROSE]
-    return [each for each in occurrences if each.kind == "unbound"] + names_it(index, occurrences, owner)
+def _mentions(index: Index, removed: Sequence[Definition]) -> Iterator[Exposed]:
+    for start in range(0, len(removed), MAX_NAMES):
+        for is_member in (False, True):
+            batch = [each for each in removed[start : start + MAX_NAMES] if ("." in each.qualified) == is_member]
+            occurrences = unexplained(index, {each.name for each in batch}, (), is_member)
+            for gone in batch:
+                for each in suspects(index, [it for it in occurrences if it.name == gone.name], gone.qualified):
+                    yield Exposed(each.path, each.line, f"may use `{gone.qualified}`, which was removed")
 
 
 def beyond_the_graph(index: Index, symbols: Sequence[Symbol], removed: Sequence[Definition]) -> list[Occurrence]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
+from ctxe.query.skipped import names_in_skipped
 from ctxe.query.uses import is_fully_bound
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.languages import family_of
@@ -76,12 +77,14 @@ def orphans(index: Index, folder: str) -> list[Orphan]:
 
 
 def _note_mentions(index: Index, certain: list[Orphan]) -> None:
-    """A name in a template, a config file or a string can be a use that no graph sees."""
+    """A name in a template, a config file, a string or a skipped file can be a use that no graph sees."""
     for start in range(0, len(certain), _NAMES_A_SEARCH):
         batch = certain[start : start + _NAMES_A_SEARCH]
         lines = index.grep("|".join(re.escape(orphan.symbol.name) for orphan in batch))
+        skipped = names_in_skipped(index, {orphan.symbol.name for orphan in batch})
         for orphan in batch:
             symbol = orphan.symbol
+            orphan.doubts.extend(f"its name may be at {match}" for match in skipped.get(symbol.name, [])[:1])
             word = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
             for line in lines:
                 inside = line.path == symbol.path and symbol.start_line <= line.line <= symbol.end_line

@@ -39,6 +39,11 @@ def command_for(tool: Tool) -> click.Command:
 
     arguments = [_argument(fields[name]) for name in tool.positional]
     options = [_option(tool, field) for name, field in fields.items() if name not in tool.positional]
+    options += [
+        click.Option([flag], is_flag=True, expose_value=False, help="Always so, and taken out of habit.")
+        for name, flag in tool.short_flags
+        if not name
+    ]
     explained = [f"{name.upper()}: {_read_type(fields[name].type)[2]}" for name in tool.positional]
     command = click.Command(
         tool.command,
@@ -78,17 +83,18 @@ def _argument(field: msgspec.structs.FieldInfo) -> click.Argument:
 def _option(tool: Tool, field: msgspec.structs.FieldInfo) -> click.Option:
     single, many, described = _read_type(field.type)
     flag = dict(tool.flags).get(field.name) or "--" + field.encode_name.replace("_", "-")
+    short = [each for name, each in tool.short_flags if name == field.name]
     if single is bool:
         pair = flag if "/" in flag else f"{flag}/--no-{flag[2:]}"
         if flag.startswith("--no-") and "/" not in flag:
             pair = f"--{flag[5:]}/{flag}"
         default = field.default if isinstance(field.default, bool) else None
-        return click.Option([pair, field.name], default=default, show_default=bool(default), help=described)
+        return click.Option([pair, *short, field.name], default=default, show_default=bool(default), help=described)
     if field.default not in (msgspec.NODEFAULT, None, "", ()):
         described += f"  [default: {field.default}]"
     choices = f"[{'|'.join(map(str, get_args(single)))}]" if get_origin(single) is Literal else None
     return click.Option(
-        [flag, field.name],
+        [flag, *short, field.name],
         type=single if single in (int, float) and not many else str,
         metavar=choices,
         multiple=many,

@@ -62,6 +62,11 @@ class Catalog:
 _kept: dict[Path, Catalog] = {}
 
 
+def last_catalog(state: Path) -> Catalog | None:
+    """The one that this process last answered from."""
+    return _kept.get(state)
+
+
 def catalog(state: Path, db: Connection) -> Catalog:
     """The catalog of the index that db has open. One that is kept catches up by the files changed since."""
     edition, old = reads.edition(db), _kept.get(state)

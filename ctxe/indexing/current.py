@@ -1,15 +1,17 @@
 """Opening the index for a query. It first catches up with the files."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
-from ctxe.indexing.catalog import Catalog, catalog
+from ctxe.indexing import watching
+from ctxe.indexing.catalog import Catalog, catalog, last_catalog
 from ctxe.indexing.digests import really_changed
 from ctxe.indexing.progress import reported
 from ctxe.indexing.recipe import recipe_of
-from ctxe.indexing.scan import Changes, scan
+from ctxe.indexing.scan import Changes, doubting, scan
 from ctxe.indexing.siblings import clear_removed
 from ctxe.indexing.view import Index
 from ctxe.locks import lock
@@ -20,12 +22,17 @@ from ctxe.workspace import Workspace
 
 
 @contextmanager
-def open_index(workspace: Workspace, settings: Settings, *, graph: bool = False) -> Iterator[Index]:
-    """The index as of now, under a read lock. Keep the block short, and never nest it."""
+def open_index(
+    workspace: Workspace, settings: Settings, *, graph: bool = False, thorough: bool = False
+) -> Iterator[Index]:
+    """The index as of now, under a read lock. Keep the block short, and never nest it.
+
+    thorough is for a reply that vouches for files which it does not name: the daemon's watcher is not relied on.
+    """
     file = IndexFile(workspace.state)
     try:
         with ExitStack() as reading:
-            db, known = _catch_up(reading, file, workspace, settings, graph=graph)
+            db, known = _catch_up(reading, file, workspace, settings, graph=graph, thorough=thorough)
             yield Index(workspace, settings, db, known)
     except DamagedIndex:
         with lock(file.update_lock):  # a block that only this query read: the next one rebuilds the index
@@ -33,8 +40,30 @@ def open_index(workspace: Workspace, settings: Settings, *, graph: bool = False)
         raise
 
 
+def recheck(workspace: Workspace, settings: Settings, named: Iterable[str]) -> bool:
+    """Whether a reply that names these paths was out of date. If so, the index has now caught up.
+
+    A write through a memory mapping raises no event, and may not even move the file's times. So the files of a reply
+    are compared by their content. A reply that names none speaks of all, and gets the scan that the watcher spared.
+    """
+    if not (known := last_catalog(workspace.state)):
+        return False
+    root, limits = workspace.root, settings.index
+    paths = [os.fsencode(path) for path in set(named) if path in known.files]
+    stale = really_changed(root, paths, known.files, limits.max_file_bytes)
+    if not stale and (paths or not watching.is_relied_on()):
+        return False
+    changes = scan(root, doubting(known.listing, stale), limits.max_files, thorough=True)
+    if not _differs(workspace, settings, known, changes):
+        return False
+    from ctxe.indexing.update import updated
+
+    with reported() as note, updated(workspace, settings, bind=False, scanned=(known.edition, changes), progress=note):
+        return True
+
+
 def _catch_up(
-    reading: ExitStack, file: IndexFile, workspace: Workspace, settings: Settings, *, graph: bool
+    reading: ExitStack, file: IndexFile, workspace: Workspace, settings: Settings, *, graph: bool, thorough: bool
 ) -> tuple[Connection, Catalog]:
     file.sweep()
     clear_removed()
@@ -44,7 +73,10 @@ def _catch_up(
             db = looking.enter_context(file.reading())
             known = catalog(workspace.state, db)
             if (known.edition.recipe, known.edition.listed_in) == (recipe_of(settings).digest, workspace.state.name):
-                scanned = known.edition, scan(workspace.root, known.listing, settings.index.max_files)
+                scanned = (
+                    known.edition,
+                    scan(workspace.root, known.listing, settings.index.max_files, thorough=thorough),
+                )
                 if not scanned[1].folders and not (graph and _unbound(db)):
                     reading.push(looking.pop_all())
                     return db, known

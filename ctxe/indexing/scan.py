@@ -5,7 +5,7 @@ watcher spares it even those.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,8 +45,19 @@ class Changes:
     gone: list[bytes] = field(default_factory=list)
 
 
-def scan(root: Path, known: Listing, max_files: int) -> Changes:
-    return _Scan(root, known).run(max_files)
+def scan(root: Path, known: Listing, max_files: int, *, thorough: bool = False) -> Changes:
+    """With thorough, every file is looked at, whatever a watcher says."""
+    return _Scan(root, known).run(max_files, thorough=thorough)
+
+
+def doubting(listing: Listing, paths: Iterable[bytes]) -> Listing:
+    """A listing in which these files have no stamps, so that a scan has them read."""
+    doubted = dict(listing)
+    for path in paths:
+        above, slash, name = path.rpartition(b"/")
+        if (folder := doubted.get(above + slash)) and name in folder.files:
+            doubted[above + slash] = msgspec.structs.replace(folder, files=folder.files | {name: UNSETTLED})
+    return doubted
 
 
 def without_stamps(listing: Listing) -> Listing:
@@ -61,9 +72,9 @@ class _Scan:
         self.changes = Changes()
         self.rules_by_folder: dict[bytes, Rules] = {}
 
-    def run(self, max_files: int) -> Changes:
+    def run(self, max_files: int, *, thorough: bool) -> Changes:
         waiting, count = [(b"", False, True)], 0
-        watcher = watcher_of(self.root)
+        watcher = None if thorough else watcher_of(self.root)
         while waiting:
             path, new_rules, parent_is_watched = waiting.pop()
             old, base = self.known.get(path), self.root + path

@@ -1,5 +1,6 @@
 """An open index, as a query sees it: nothing outside the workspace's scope exists."""
 
+import os
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -11,7 +12,9 @@ from ctxe.config import Settings
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.attributes import Attributes
 from ctxe.indexing.catalog import Catalog
+from ctxe.indexing.digests import read_source
 from ctxe.indexing.left_out import LeftOut, left_out
+from ctxe.indexing.text import decode
 from ctxe.store import reads
 from ctxe.store.connection import Connection
 from ctxe.store.rows import Chunk, File, Match
@@ -111,6 +114,19 @@ class Index:
         for chunk in self.chunks_of(path):
             lines[chunk.start_line - 1 : chunk.end_line] = chunk.content.split("\n")
         return lines
+
+    def source(self, path: str) -> str:
+        """The text of an indexed file, with any long lines that the index left out."""
+        if self.files[path].has_long_lines and not path.endswith(".ipynb"):
+            data = read_source(os.fsencode(self.workspace.root / path), self.settings.index.max_file_bytes)
+            if isinstance(data, bytes) and (text := decode(data)) is not None:
+                return text.removesuffix("\n")
+        return "\n".join(self.lines(path))
+
+    def notify(self, notice: str) -> None:
+        """Add a notice to the reply, unless it is empty."""
+        if notice:
+            self.notices.append(notice)
 
     def grep(self, pattern: str, *, path: str = "", literal: bool = False, ignore_case: bool = False) -> list[Match]:
         """Every matching line, by path and line."""

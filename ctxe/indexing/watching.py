@@ -3,6 +3,7 @@
 Linux queues an inotify event before the call that caused it returns. So once the queue is drained, a folder that was
 watched before it was last checked, and has had no event since, is as it was. Any doubt sends it back to be checked.
 Files are watched as well as folders, because a write through a hard link elsewhere tells only the file's watchers.
+A write through a memory mapping tells nobody, so `current.recheck` compares the files of each reply with the disk.
 """
 
 import os
@@ -25,6 +26,10 @@ def begin() -> None:
     global _allowance
     limit = Path("/proc/sys/fs/inotify/max_user_watches")
     _allowance = int(int(limit.read_text()) * SHARE_OF_WATCHES) if os.access(limit, os.R_OK) else 0
+
+
+def is_relied_on() -> bool:
+    return bool(_allowance)
 
 
 def watcher_of(root: bytes) -> "Watcher | None":

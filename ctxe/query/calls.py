@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from ctxe.graph.rows import THROUGH_SUPER, Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.query.occurrences import unbound_note
+from ctxe.query.skipped import skipped_note
 from ctxe.query.spans import Span
 from ctxe.query.uses import CALLS, SURE, best_first, doubt, is_test, relatives, uses_by, uses_of, with_members
 from ctxe.query.walks import walk
@@ -51,6 +53,11 @@ class Link:
         """The callee is handed over as a value, to be called by other code."""
         return self.site.kind not in CALLS and not _is_accessor(self.callee)
 
+    @property
+    def in_string(self) -> bool:
+        """It is handed over by its name, as a task is to a queue."""
+        return self.site.kind == "string"
+
 
 @dataclass
 class Branch:
@@ -75,23 +82,29 @@ class Hop:
 
 
 def links(index: Index, ids: Sequence[int], direction: Direction) -> list[Link]:
-    """The calls into or out of these symbols, with the functions that are passed as values."""
+    """The calls into or out of these symbols, with the functions that are passed as values or named in strings."""
     if direction == "callers":
         references = uses_of(index, ids)
     else:
         references = [found for found in uses_by(index, ids) if found.target]
-    references = [found for found in references if found.kind in (*CALLS, "value")]
+    references = [found for found in references if found.kind in (*CALLS, "value", "string")]
     if direction == "callees":
         references += _dispatched(index, [found for found in references if found.kind == "call"])
     known = index.graph.symbols({end for found in references for end in (found.source, found.target) if end})
     grouped: dict[tuple[int | str, int], list[Reference]] = defaultdict(list)
     for found in best_first(index, references):
-        if (callee := known.get(found.target)) and (found.kind in CALLS or callee.kind in CALLABLE_KINDS):
+        if (callee := known.get(found.target)) and _may_run(found, known.get(found.source), callee):
             grouped[found.source or found.path, found.target].append(found)
     return [
         Link(known.get(sites[0].source), known[target], min(sites, key=_weakness), len({site.line for site in sites}))
         for (_, target), sites in grouped.items()
     ]
+
+
+def _may_run(site: Reference, user: Symbol | None, used: Symbol) -> bool:
+    if site.kind == "string":  # a list of a module's exports runs none of them
+        return used.kind in (*CALLABLE_KINDS, "class") and not (user and user.name == "__all__")
+    return site.kind in CALLS or used.kind in CALLABLE_KINDS
 
 
 def _dispatched(index: Index, calls: list[Reference]) -> list[Reference]:
@@ -162,8 +175,8 @@ def shortest_paths(
 ) -> tuple[list[list[Hop]], int]:
     """Up to limit of the shortest chains, and how many there are. A type stands for itself and its members.
 
-    Chains of bound calls win. Failing those, likely calls and functions passed as values are followed too; and
-    failing those, one possible call.
+    Chains of bound calls win. Failing those, likely calls and functions passed as values or named in strings are
+    followed too; and failing those, one possible call.
     """
     starts = [symbol.id for symbol in with_members(index, [start])]
     ends = [symbol.id for symbol in with_members(index, [end])]
@@ -222,6 +235,17 @@ def _reaching(index: Index, ends: list[int], usable: Callable[[Link], bool], max
 
     steps = walk(ends, callers, lambda link: _id(link.caller), max_hops)
     return {*ends, *(step.edge.caller.id for step in steps if step.edge.caller)}
+
+
+def unseen_leads(index: Index, end: Symbol, max_hops: int) -> str:
+    """For a reply that found no chain: where one might enter the graph from text that is not bound or not indexed."""
+    notes = [unbound_note(index, end)]
+    if index.left_out:
+        ends = [symbol.id for symbol in with_members(index, [end])]
+        leading = _reaching(index, ends, lambda link: link.site.confidence in SURE, max_hops)
+        if note := skipped_note(index, {each.name for each in index.graph.symbols(leading).values()} - {end.name}):
+            notes.append(f"A chain might go through a skipped file. {note}")
+    return " ".join(filter(None, notes))
 
 
 def conditions(index: Index, link: Link, trees: dict[str, Parsed | None]) -> list[str]:

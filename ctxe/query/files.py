@@ -16,7 +16,17 @@ _NEAR = 70  # of 100
 
 def matching_files(index: Index, query: str, folder: str) -> tuple[list[File], bool]:
     """The files below folder that match, best first, and whether they match only approximately."""
-    files = sorted(index.files_under(folder).values(), key=lambda file: file.path)
+    return _matching(sorted(index.files_under(folder).values(), key=lambda file: file.path), query, folder)
+
+
+def matching_skipped(index: Index, query: str, folder: str) -> list[str]:
+    """The same among the files that the index skipped for their size or secrecy, but with no approximate match."""
+    paths = [each.path for each in index.left_out if is_under(each.path, folder) and each.path not in index.files]
+    files, approximate = _matching([File(0, path, "", "", 0, 0, 0) for path in paths], query, folder)
+    return [] if approximate else [file.path for file in files]
+
+
+def _matching(files: list[File], query: str, folder: str) -> tuple[list[File], bool]:
     query = query.strip().replace("\\", "/").removeprefix("./")
     # Brackets are a glob only when they are not a name, as they are in app/[id]/page.tsx.
     if re.search(r"[*?]|\{.*,.*\}", query) or ("[" in query and not any(query in file.path for file in files)):

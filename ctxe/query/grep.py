@@ -9,12 +9,14 @@ from itertools import groupby
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
-from ctxe.query.selection import passing
+from ctxe.query.selection import glob_filter, passing
+from ctxe.query.skipped import SkippedMatch, search_skipped
 from ctxe.query.symbols import find_symbols
 from ctxe.query.uses import SURE
 from ctxe.store.rows import Match
 from ctxe.syntax.parsing import parse
 from ctxe.syntax.prose import prose_at
+from ctxe.workspace import is_under
 
 _IDENTIFIER = re.compile(
     r"(?:\\b|\^)?(?:(?:def|class|func|fn|function|type|interface) )?([^\W\d]\w*(?:\\?\.[^\W\d]\w*)*)(?:\\b|\\?\()?"
@@ -44,11 +46,41 @@ def grep(
     expression = pattern if literal else portable(pattern)
     matches = index.grep(expression, path=path, literal=literal, ignore_case=ignore_case)
     if include or exclude:
-        files = passing(index.files_under(path), [*include, *(f"!{glob}" for glob in exclude)])
+        globs = _globs(include, exclude)
+        skipped = [each.path for each in index.left_out if is_under(each.path, path)]
+        files = passing(dict.fromkeys([*index.files_under(path), *skipped]), globs)
         matches = [match for match in matches if match.path in files]
     name = identifier_in(pattern).rpartition(".")[2]
     homes = {symbol.path for symbol in index.graph.named(name)} if name else set()
     return sorted(matches, key=lambda match: (index.files[match.path].attribute != PRODUCTION, match.path not in homes))
+
+
+def grep_skipped(
+    index: Index,
+    pattern: str,
+    *,
+    path: str = "",
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    literal: bool = False,
+    ignore_case: bool = False,
+) -> list[SkippedMatch]:
+    """The other half of a grep: the files that match in text which the index left out."""
+    expression, passes = pattern if literal else portable(pattern), glob_filter(_globs(include, exclude))
+    matches = search_skipped(index, expression, path=path, literal=literal, ignore_case=ignore_case)
+    return [match for match in matches if passes(match.path)]
+
+
+def _globs(include: Sequence[str], exclude: Sequence[str]) -> list[str]:
+    return [*include, *(f"!{glob}" for glob in exclude)]
+
+
+def from_basic(pattern: str) -> str:
+    r"""A pattern with plain grep's `\|`, `\(`, `\)`, `\<` and `\>`, which to RE2 are the characters themselves."""
+    if not re.search(r"\\[|<>]", pattern):
+        return pattern
+    spelled = {r"\|": "|", r"\(": "(", r"\)": ")", "(": r"\(", ")": r"\)", "|": r"\|", r"\<": r"\b", r"\>": r"\b"}
+    return re.sub(r"\\.|[()|]", lambda token: spelled.get(token[0], token[0]), pattern)
 
 
 def by_file_class(index: Index, matches: Sequence[Match]) -> dict[str, int]:

@@ -6,17 +6,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ctxe.graph.rows import Reference
+from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
-from ctxe.query.uses import SURE
+from ctxe.query.skipped import names_in_skipped
+from ctxe.query.uses import SURE, uses_of
 from ctxe.store.rows import Match
 from ctxe.syntax.languages import FULLY_BOUND, GRAMMARS, family_of
 from ctxe.syntax.parsing import parse
 from ctxe.syntax.prose import is_plain_name, prose_at
 
 # In the order in which they are worth reading. The last two are words about the code, and no uses of it.
-KINDS = ("unbound", "string", "template", "config", "code", "library", "text", "comment", "docs")
+KINDS = ("unbound", "string", "template", "config", "code", "skipped", "library", "text", "comment", "docs")
 PROSE = ("comment", "docs")
 _WORDING = {
     "unbound": "unbound in code",
@@ -24,6 +25,7 @@ _WORDING = {
     "template": "in templates",
     "config": "in configuration",
     "code": "in code that is not bound",
+    "skipped": "in text that is too large or too secret to index",
     "library": "on values from libraries",
     "text": "in files with no grammar",
     "comment": "in comments",
@@ -55,6 +57,7 @@ def unexplained(index: Index, names: Collection[str], own: Iterable[Reference], 
     """Each occurrence that is not a definition, a local variable, one of `own`, or bound to something else.
 
     A member's name on a value that came from a library is among them: that value may be one of the workspace's.
+    So is its first place in each file that the index skipped.
     """
     names = [name for name in names if name.isprintable() and name.strip()]
     if not names:
@@ -76,7 +79,15 @@ def unexplained(index: Index, names: Collection[str], own: Iterable[Reference], 
         needs_tree = index.files[path].language in GRAMMARS and any(each.kind == "?" for each in places)
         result += _classified(index, path, places, needs_tree and parses_left > 0)
         parses_left -= needs_tree
+    for name, skipped in names_in_skipped(index, names).items():
+        result += [
+            Occurrence(name, each.path, each.line, 0, _kind_of_skipped(index, each.path), "", "") for each in skipped
+        ]
     return sorted(result, key=lambda each: KINDS.index(each.kind))
+
+
+def _kind_of_skipped(index: Index, path: str) -> str:
+    return "docs" if path.endswith((".md", ".rst")) and index.attributes.classify(path) == "docs" else "skipped"
 
 
 def _kind_of_reference(found: Reference, is_member: bool) -> str:
@@ -137,6 +148,21 @@ def names_it(index: Index, occurrences: Sequence[Occurrence], owner: str) -> lis
         or each.path in mentioning
         or (bool(owner) and each.kind == "template" and each.before in (".", ">"))
     ]
+
+
+def suspects(index: Index, occurrences: Sequence[Occurrence], qualified: str) -> list[Occurrence]:
+    """Of a telling name, all that are not prose. Of a plain word, those that look like uses or were not parsed."""
+    owner = qualified.rpartition(".")[0].rpartition(".")[2]
+    if re.search(r"\w[A-Z_]", qualified.rpartition(".")[2]):
+        return [each for each in occurrences if each.kind not in PROSE]
+    return [each for each in occurrences if each.kind in ("unbound", "skipped")] + names_it(index, occurrences, owner)
+
+
+def unbound_note(index: Index, symbol: Symbol) -> str:
+    """A sentence for a reply that lists a symbol's callers: where there may be more. Empty if there is nowhere."""
+    others = unexplained(index, [symbol.name], uses_of(index, [symbol.id]), "." in symbol.qualified)
+    found = suspects(index, others, symbol.qualified)
+    return f"`{symbol.name}` may also be used where nothing binds it: {summary(found)}." if found else ""
 
 
 def summary(occurrences: Sequence[Occurrence], places: int = 3) -> str:

@@ -7,6 +7,7 @@ from ctxe.graph.rows import Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.query.grep import grep
+from ctxe.query.skipped import skipped_note
 from ctxe.query.spans import Span
 from ctxe.query.uses import SURE, best_first, uses_of
 from ctxe.syntax.languages import GRAMMARS
@@ -26,6 +27,7 @@ class Places:
     name: str
     shipping: list[Place]  # bound ones first, and code before data
     elsewhere: int  # lines in tests, docs and other files that are not shipped
+    skipped: str  # where the name is in text that the index left out, as a sentence
 
     def completeness(self, listed: int) -> str:
         bound = sum(place.is_bound for place in self.shipping)
@@ -33,8 +35,8 @@ class Places:
         return (
             f"`{self.name}` is on {len(self.shipping)} lines of shipping code: {bound} bound uses, and "
             f"{len(self.shipping) - bound} that match by name alone.{rest} Not listed: {self.elsewhere} in tests, docs "
-            "and the like. A use that does not spell the name would not be seen."
-        )
+            f"and the like. A use that does not spell the name would not be seen. {self.skipped}"
+        ).rstrip()
 
 
 def places_of(index: Index, name: str, symbols: list[Symbol]) -> Places:
@@ -58,4 +60,4 @@ def places_of(index: Index, name: str, symbols: list[Symbol]) -> Places:
             )
     shipping = [place for place in found.values() if index.files[place.span.path].attribute == PRODUCTION]
     shipping.sort(key=lambda place: (not place.is_bound, index.files[place.span.path].language not in GRAMMARS))
-    return Places(name, shipping, len(found) - len(shipping))
+    return Places(name, shipping, len(found) - len(shipping), skipped_note(index, [name]))

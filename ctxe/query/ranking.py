@@ -4,14 +4,20 @@ Facets are fused by score. A rank would hide how far ahead a facet's best chunk 
 than the first facet alone.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ctxe.indexing.terms import parts, terms
+from ctxe.indexing.terms import words as words_of
 from ctxe.indexing.view import Index
+from ctxe.query.skipped import described, search_skipped
 from ctxe.search.corpus import Corpus, Floats, Rows, corpus_of
+from ctxe.search.lexical import postings
+from ctxe.search.query import STOP_WORDS
 from ctxe.search.scoring import WEAK_RESULTS, Ranking, rank
 from ctxe.store.rows import Chunk
 
@@ -57,8 +63,22 @@ def search(
         facets = tuple(facet for facet, place in found.items() if place < FACET_DEPTH or place == min(found.values()))
         factors = {name: float(part[at]) for name, part in fused.parts.items() if part[at]}
         hits.append(Hit(chunk, sum(factors.values()), facets, factors))
+    if fused.weak or not total:
+        index.notify(skipped_words(index, " ".join(queries), path))
     capped = not fused.weak and len(matching.rows) > total
     return Page(hits, total, capped, disjoint, fused.weak, fused.lexical_because)
+
+
+def skipped_words(index: Index, query: str, path: str = "") -> str:
+    """For a search that matched nothing well: where text that was left out has a word that the index lacks."""
+    if not index.left_out:
+        return ""
+    words = {word: terms(word) for word in words_of(query) if len(word) > 2 and word.lower() not in STOP_WORDS}
+    held = postings(index, [found[-1] for found in words.values() if found])
+    lacking = [word for word, found in words.items() if found and not len(held[found[-1]].rows)]
+    pattern = "|".join(r"[\W_]?".join(map(re.escape, parts(word))) for word in lacking)
+    matches = search_skipped(index, pattern, path=path, ignore_case=True) if pattern else []
+    return f"Text outside the index has words of the query: {described(matches)}." if matches else ""
 
 
 def chunks_at(index: Index, rows: Rows | Sequence[int]) -> list[Chunk]:

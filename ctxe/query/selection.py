@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from ctxe.errors import InvalidParams
 from ctxe.hints import hint
@@ -10,6 +11,8 @@ from ctxe.indexing.patterns import matcher
 from ctxe.indexing.view import Index
 from ctxe.query.files import without_braces
 from ctxe.store.rows import File
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ def filtered(index: Index, patterns: Sequence[str], languages: Sequence[str] = (
     return passing(searchable, patterns) if patterns else searchable
 
 
-def passing(files: Mapping[str, File], patterns: Sequence[str]) -> dict[str, File]:
+def passing(files: Mapping[str, T], patterns: Sequence[str]) -> dict[str, T]:
     """The files that pass these globs. Globs that leave no file are a mistake, not an empty result."""
     passes = glob_filter(patterns)
     if not (kept := {path: file for path, file in files.items() if passes(path)}):

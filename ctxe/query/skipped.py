@@ -65,17 +65,21 @@ def search_skipped(
 def names_in_skipped(index: Index, names: Collection[str]) -> dict[str, list[SkippedMatch]]:
     """For each of these names that is written there as a whole word, some of the files. For a lone name, all."""
     places: dict[str, list[SkippedMatch]] = {}
-    wanted = set(names)
+    wanted = {name for name in names if name.strip() and name.isprintable()} if index.left_out else set()
+    unsearched: list[SkippedMatch] = []
     while wanted:
         listed = "|".join(re.escape(name).replace("\\ ", " ") for name in sorted(wanted, key=len, reverse=True))
         matches = search_skipped(index, rf"(?:^|\W)(?:{listed})(?:\W|$)")
+        unsearched = [match for match in matches if match.reason == "unsearched"]
         for match in matches:
             for name in wanted:
-                if match.reason == "unsearched" or re.search(rf"(?a)(?<!\w){re.escape(name)}(?!\w)", match.found):
+                if name in match.found and re.search(rf"(?a)(?<!\w){re.escape(name)}(?!\w)", match.found):
                     places.setdefault(name, []).append(match)
         if wanted.isdisjoint(places):
             break
         wanted -= places.keys()  # a file gives its first match only, which may have hidden another name
+    for name in names if unsearched else ():
+        places[name] = [*places.get(name, ()), *unsearched]
     return places
 
 
@@ -84,10 +88,11 @@ def described(matches: Sequence[SkippedMatch], shown: int = 5) -> str:
     return ", ".join(map(str, matches[:shown])) + more
 
 
-def skipped_note(index: Index, name: str) -> str:
-    """A sentence for a reply about the uses of a name. It is empty if nothing that was left out has the name."""
-    matches = names_in_skipped(index, [name]).get(name)
-    return f"Outside the index, `{name}` may be used at {described(matches)}." if matches else ""
+def skipped_note(index: Index, names: Collection[str]) -> str:
+    """A sentence for a reply that found nothing of these names. It is empty if what was left out has none either."""
+    places = [f"`{name}` at {described(found, 3)}" for name, found in sorted(names_in_skipped(index, names).items())]
+    more = f"; and {len(places) - 3:,} more names" if places[3:] else ""
+    return f"Text outside the index has {'; '.join(places[:3])}{more}." if places else ""
 
 
 def _first_match(index: Index, file: LeftOut, finder: _Finder, fits_key: Callable[[str], bool]) -> SkippedMatch | None:

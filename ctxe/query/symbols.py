@@ -10,6 +10,7 @@ from ctxe.hints import hint
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.query.files import file_named
+from ctxe.query.skipped import skipped_note
 from ctxe.query.uses import relatives
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import CALLABLE_KINDS, VALUE_KINDS
@@ -144,4 +145,6 @@ def unknown_symbol(index: Index, written: str) -> CtxeError:
     advice = f"Look for it with {hint('search_code')} or {hint('outline')}."
     if nearest:
         advice = f"The nearest names: {', '.join(nearest)}."
+    if not name[:1].isdigit() and (note := skipped_note(index, [_dotted(name).rpartition(".")[2]])):
+        advice = f"{note} {advice}"
     return CtxeError(NOT_FOUND, f"{problem}. {advice}", symbol=written, nearest=nearest)

@@ -79,6 +79,7 @@ class Tool:
     size_argument: str | None = None  # a request field that, when given, replaces the reply budget
     flags: tuple[tuple[str, str], ...] = ()  # (field, flag) where the flag is not the field's own name
     read_only: bool = True
+    short_flags: tuple[tuple[str, str], ...] = ()  # (field, flag). With no field, it asks for what is always so.
 
     def load(self) -> ModuleType:
         return import_module(self.module)

@@ -1,18 +1,21 @@
 """One call of one tool, the same from every front end: check the arguments, run it, fit the reply."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from threading import Event
 from typing import Any, get_args, get_origin
 
 import msgspec
 
 from ctxe.config import load_settings
-from ctxe.errors import InvalidParams, storage_error
+from ctxe.errors import CtxeError, InvalidParams, storage_error
+from ctxe.indexing.current import recheck
 from ctxe.indexing.progress import heard_by
 from ctxe.query.fitting import fit
 from ctxe.store.connection import DamagedIndex
 from ctxe.tools.base import BaseReply, BaseRequest, Call, Tool
+from ctxe.tools.core import FETCH
+from ctxe.tools.table import queries
 from ctxe.workspace import local_path, locate
 
 
@@ -42,7 +45,7 @@ def invoke(
         call = Call(workspace, settings, max_bytes, progress, abandoned or Event(), text_only)
         with heard_by(progress):
             try:
-                reply: BaseReply = module.run(request, call)
+                reply = _current_reply(tool, request, call)
             except DamagedIndex:  # the file has been thrown away, so this time it is rebuilt
                 reply = module.run(request, call)
     except OSError as error:
@@ -52,6 +55,32 @@ def invoke(
     if max_bytes:
         fit(lambda: _size(reply, text_only) > max_bytes, reply)
     return reply
+
+
+def _current_reply(tool: Tool, request: BaseRequest, call: Call) -> BaseReply:
+    """A query is run again if the disk turns out to differ from what it said."""
+    run: Callable[[BaseRequest, Call], BaseReply] = tool.load().run
+    if tool not in (FETCH, *queries()):
+        return run(request, call)
+    said = len(call.workspace.notices)
+    try:
+        reply = run(request, call)
+        if not recheck(call.workspace, call.settings, _texts(msgspec.to_builtins(reply))):
+            return reply
+    except CtxeError as error:
+        if error.code != "SYMBOL_NOT_FOUND" or not recheck(call.workspace, call.settings, ()):
+            raise
+    del call.workspace.notices[said:]
+    return run(request, call)
+
+
+def _texts(value: object) -> Iterator[str]:
+    """What may be a path in a reply: each string, or its part before a colon or a bracket."""
+    if isinstance(value, str):
+        yield from (value, value.partition(":")[0], value.rpartition("(")[2].partition(":")[0])
+    elif isinstance(value, dict | list | tuple):
+        for inner in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(inner)
 
 
 def read_request(shape: type[BaseRequest], arguments: Mapping[str, Any]) -> BaseRequest:

@@ -11,9 +11,11 @@ from ctxe.indexing.view import Index
 from ctxe.origins.outside import read_outside
 from ctxe.query.definitions import Ranking
 from ctxe.query.files import folder_entries
-from ctxe.query.grep import by_file_class
+from ctxe.query.grep import by_file_class, grep_skipped
 from ctxe.query.grep import grep as matching_lines
 from ctxe.query.packing import pack_span
+from ctxe.query.ranking import skipped_words
+from ctxe.query.skipped import described
 from ctxe.query.spans import Span
 from ctxe.query.targets import MISSES, chunk_id_in, spans_of
 from ctxe.records.evidence import Collector
@@ -34,7 +36,7 @@ def search(index: Index, found: Collector, query: str, path: str = "") -> Found:
     reason = f"found by searching for {query[:80]!r}"
     passages = [found.whole(chunk, reason) for chunk in chunks[:SEARCH_BODIES]]
     passages += [found.named(chunk, reason) for chunk in chunks[SEARCH_BODIES:]]
-    return "" if chunks else "Nothing matches.", passages
+    return "" if chunks else f"Nothing matches. {skipped_words(index, query[:500])}".rstrip(), passages
 
 
 def grep(
@@ -45,7 +47,7 @@ def grep(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
 ) -> Found:
-    path, words = index.checked_path(path), []
+    path, words = index.checked_path(path, or_skipped=True), []
 
     def matching(*, literal: bool) -> list[Match]:
         return matching_lines(
@@ -57,6 +59,10 @@ def grep(
     except InvalidParams:
         matches = matching(literal=True)
         words.append("That is not an RE2 regex, so it was read as plain text.")
+    if skipped := grep_skipped(
+        index, pattern, path=path, include=include, exclude=exclude, literal=bool(words), ignore_case=pattern.islower()
+    ):
+        words.append(one_line(f"It matches outside the index, which cannot be read: {described(skipped)}.", 800))
     if not matches:
         searched = "the files that pass" if include or exclude else f"{len(index.files_under(path)):,} indexed files"
         return " ".join([*words, f"No line matches in {searched}."]), []

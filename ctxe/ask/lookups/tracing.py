@@ -9,6 +9,7 @@ from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
 from ctxe.origins.outside import library_calls
 from ctxe.query import calls
+from ctxe.query.occurrences import unbound_note
 from ctxe.query.spans import Span
 from ctxe.query.symbols import address, unknown_symbol
 from ctxe.query.targets import symbols_of
@@ -20,6 +21,7 @@ from ctxe.syntax.parsing import Parsed
 
 WHOLE, LISTED = 4, 30  # definitions shown whole, and in all
 NAMED_TESTS = 4
+MAX_HOPS = 12
 UNSEEN = "Calls by reflection, or on a value of unknown type, are not in the graph: grep for the name."
 
 Item = TypeVar("Item")
@@ -38,7 +40,7 @@ def trace(index: Index, found: Collector, relation: str, symbol: str, to: str = 
         passages = getattr(tracer, relation)(start)
     if not passages:
         tracer.words.append(f"None found outside tests. {UNSEEN}")
-    return "\n".join(one_line(words, 800) for words in tracer.words), passages
+    return "\n".join(one_line(words, 800) for words in tracer.words if words), passages
 
 
 class _Tracer:
@@ -60,6 +62,7 @@ class _Tracer:
         links = calls.links(self.index, [start.id], "callers")
         self._name_tests([link.site for link in links])
         shipping = [link for link in links if not is_test(self.index, link.site.path)]
+        self.words.append(unbound_note(self.index, start))
         return [passage for link in self._first(shipping) for passage in self._line(link.site, self._hop(link))]
 
     def callees(self, start: Symbol) -> list[Passage]:
@@ -85,8 +88,9 @@ class _Tracer:
         ]
 
     def path(self, start: Symbol, end: Symbol) -> list[Passage]:
-        chains, total = calls.shortest_paths(self.index, start, end, limit=1)
+        chains, total = calls.shortest_paths(self.index, start, end, limit=1, max_hops=MAX_HOPS)
         if not chains:
+            self.words.append(calls.unseen_leads(self.index, end, MAX_HOPS))
             return []
         if total > 1:
             self.words.append(f"One of {total} shortest chains.")
@@ -105,9 +109,8 @@ class _Tracer:
         caller = link.caller.name if link.caller else link.site.path
         doubt = "" if link.site.confidence in ("exact", "high") else f"{link.site.confidence}: "
         under = calls.conditions(self.index, link, self._trees)
-        said = (
-            f"{doubt}{caller} {'passes' if link.passed else 'calls'} {link.callee.qualified} at line {link.site.line}"
-        )
+        verb = "names in a string" if link.in_string else "passes" if link.passed else "calls"
+        said = f"{doubt}{caller} {verb} {link.callee.qualified} at line {link.site.line}"
         return f"{said}, under: {'; '.join(under)}" if under else said
 
     def _name_tests(self, sites: list[Reference]) -> None:

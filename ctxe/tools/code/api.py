@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from ctxe.analysis import impact
 from ctxe.analysis.dependencies import cycles, file_links, import_graph
+from ctxe.analysis.exposure import MAX_NAMES, beyond_the_graph
 from ctxe.analysis.orphans import orphans
 from ctxe.config.mistakes import explain
 from ctxe.errors import InvalidParams
@@ -17,6 +18,7 @@ from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.calls import Direction, call_tree, flattened
+from ctxe.query.occurrences import unbound_note
 from ctxe.query.ranking import search
 from ctxe.query.selection import analysed
 from ctxe.query.symbols import address, find_symbols, resolve, symbols_of_chunks
@@ -100,6 +102,7 @@ def usages(index: Index, params: Target) -> Json:
     symbol = params.symbol(index)
     uses = best_first(index, uses_of(index, [symbol.id]))
     users = index.graph.symbols({use.source for use in uses})
+    index.notify(unbound_note(index, symbol))
 
     def usage(use: Reference) -> Json:
         around = users[use.source].qualified if use.source in users else None
@@ -121,13 +124,16 @@ def call_graph(index: Index, params: Calls) -> Json:
         reply["totals"][way] = tree.total
         for branch in flattened(tree.branches):
             reply[way].append(_edge(branch.link.ends(way)[1], branch.link.site, branch.depth))
+    if "callers" in directions:
+        index.notify(unbound_note(index, symbol))
     return {"root": _symbol(symbol), **reply}
 
 
 def impact_analysis(index: Index, params: Impact) -> Json:
     changed = with_members(index, [symbol := params.symbol(index)])
     found = impact.reach(index, changed, params.depth)
-    risk, reason = impact.risk(index, changed, found, sum(map(len, impact.heirs(index, changed))), blind=False)
+    blind = len(changed) > MAX_NAMES or bool(beyond_the_graph(index, changed, []))
+    risk, reason = impact.risk(index, changed, found, sum(map(len, impact.heirs(index, changed))), blind)
     files, direct = sorted({it.site.path for it in found.dependents}), sum(it.distance == 1 for it in found.dependents)
     return {
         "symbol": _symbol(symbol),

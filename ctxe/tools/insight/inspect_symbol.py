@@ -10,6 +10,7 @@ from ctxe.graph.rows import Symbol
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.calls import Direction, call_tree, flattened
+from ctxe.query.occurrences import unbound_note
 from ctxe.query.symbols import address, resolve
 from ctxe.query.uses import is_test, relatives
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
@@ -71,6 +72,8 @@ def _details(index: Index, symbol: Symbol, request: Request) -> dict[str, Any]:
             place = Place.of(far) if far else f"top level ({link.site.path}:{link.site.line})"
             details[way].append(f"{'  ' * (branch.depth - 1)}{place} [{link.site.confidence}]")
     details["totals"] = totals
+    if not totals["callers"]:
+        index.notify(unbound_note(index, symbol))
     if symbol.kind in CALLABLE_KINDS:
         complexity = complexities(index, graph.in_files(symbol.path)).get(symbol.id)
         verdict = verdicts(index, [symbol])[symbol.id]

@@ -8,7 +8,7 @@ from ctxe.graph.rows import Symbol
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
-from ctxe.query.ranking import chunks_at
+from ctxe.query.ranking import chunks_at, skipped_words
 from ctxe.query.selection import filtered
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import SURE, relatives
@@ -91,6 +91,7 @@ def _matching(index: Index, symbols: list[Symbol], request: Request) -> list[Sym
     ranking = rank(index, request.query, enhance=request.enhance_query)
     if ranking.weak:
         index.notices.append(f"No name holds the query, and nothing matches it well. Try {hint('search_code')}.")
+        index.notify(skipped_words(index, request.query))
         return []
     index.notices.append("No name holds the query, so these are ranked by search.")
     known = {(each.path, each.qualified): each for each in symbols}

@@ -1,6 +1,16 @@
 """The `navigate` tool set."""
 
+from dataclasses import replace
+
 from ctxe.tools.base import Tool
+
+_GREP_FLAGS = (
+    ("ignore_case", "-i"),
+    ("literal", "-F"),
+    ("files_only", "-l"),
+    ("context", "-C"),
+    *(("", flag) for flag in ("-n", "-r", "-E")),
+)
 
 
 def _row(name: str, command: str, summary: str, *positional: str, size_argument: str | None = None) -> Tool:
@@ -10,7 +20,10 @@ def _row(name: str, command: str, summary: str, *positional: str, size_argument:
 
 TOOLS = (
     _row("search_code", "symbols", "Find functions and types by behaviour or by name.", "query"),
-    _row("search_text", "grep", "Search the text of every file, and say what each match is.", "pattern"),
+    replace(
+        _row("search_text", "grep", "Search the text of every file, and say what each match is.", "pattern"),
+        short_flags=_GREP_FLAGS,
+    ),
     _row(
         "read_code",
         "read",

@@ -10,6 +10,7 @@ from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.query.calls import Branch, Direction, call_tree, flattened
 from ctxe.query.fitting import Cut
+from ctxe.query.occurrences import unbound_note
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import SURE, is_fully_bound
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
@@ -45,6 +46,7 @@ class Node(msgspec.Struct, omit_defaults=True):
     passed: bool = False  # as a value, and not called here
     repeated: bool = False
     wire: str = ""  # such as "request GET /users/{id}", where it is no plain call
+    in_string: bool = False  # it is passed by its name
 
 
 class Reply(BaseReply, kw_only=True):
@@ -73,7 +75,8 @@ class Reply(BaseReply, kw_only=True):
         for direction in self.totals:
             lines.append(self._count(direction))
             for node in getattr(self, direction):
-                marks = {"via base type": node.via_base, "passed as a value": node.passed, "repeated": node.repeated}
+                passed = "named in a string" if node.in_string else "passed as a value"
+                marks = {"via base type": node.via_base, passed: node.passed, "repeated": node.repeated}
                 marks[node.wire] = bool(node.wire)
                 labels = ", ".join([node.confidence, *(mark for mark, applies in marks.items() if applies)])
                 line = node.call_line if direction == "callers" else node.line
@@ -133,6 +136,8 @@ def run(request: Request, call: Call) -> Reply:
         if overrides := sum(tree.overrides for tree in trees.values()):
             methods = counted(overrides, "override")
             unseen += f" Left out: {methods} of callees that have many, which {hint('read_code')} names."
+        if "callers" in trees and (note := unbound_note(index, symbol)):
+            unseen += f" {note}"
         if not is_fully_bound(index, symbol.path):
             unseen += " In this language names are bound only within a file."
     nodes = {way: [_node(branch, way) for branch in flattened(tree.branches)] for way, tree in trees.items()}
@@ -161,4 +166,5 @@ def _node(branch: Branch, direction: Direction) -> Node:
         link.passed,
         branch.repeated,
         link.wire,
+        link.in_string,
     )

@@ -124,7 +124,7 @@ def _places(sites: list[Reference]) -> str:
 
 
 def run(request: Request, call: Call) -> Reply:
-    with open_index(call.workspace, call.settings, graph=True) as index:
+    with open_index(call.workspace, call.settings, graph=True, thorough=request.diff or bool(request.base)) as index:
         named = [resolve(index, written) for written in request.symbols]
         files = [path for given in request.files for path in index.files_under(index.checked_path(given))]
         changes = _edits(index, request.base, alone=not (named or files)) if request.diff or request.base else []
@@ -142,7 +142,8 @@ def run(request: Request, call: Call) -> Reply:
         reached = {(each.site.path, each.site.line) for each in found.dependents}
         loose = beyond_the_graph(index, public, [gone for _, gone in removed])
         loose = [each for each in loose if (each.path, each.line) not in reached]
-        blind = bool(opaque or loose) or len(symbols) > MAX_NAMES
+        unsought = max(0, len(symbols) - MAX_NAMES) + max(0, len(removed) - MAX_NAMES)
+        blind = bool(opaque or loose or unsought)
         risk, reason = impact.risk(index, symbols, found, len(overrides) + len(subclasses), blind)
         indexed = index.files
 
@@ -151,6 +152,8 @@ def run(request: Request, call: Call) -> Reply:
         unseen.append(f"{counted(len(found.guesses), 'possible use')} by name alone ({_places(found.guesses)})")
     if loose:
         unseen.append(f"whether the name's other occurrences are uses: {summary(loose)}")
+    if unsought:
+        unseen.append(f"uses in strings, templates and skipped files of {counted(unsought, 'changed name')}")
     if opaque:
         unseen.append(f"what depends on {listing(opaque[:3], len(opaque))}, where no definition changes")
     history = co_changes(call.workspace.root, paths)

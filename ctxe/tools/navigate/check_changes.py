@@ -119,7 +119,7 @@ def _can_be_checked(index: Index, change: Change) -> bool:
 def run(request: Request, call: Call) -> Reply:
     workspace = call.workspace
     paths = [workspace.relative(given) for given in request.files]
-    with open_index(workspace, call.settings, graph=True) as index:
+    with open_index(workspace, call.settings, graph=True, thorough=True) as index:
         changes = uncommitted(index, request.base, paths)
         for path in paths:
             if not os.path.lexists(workspace.root / path) and not any(

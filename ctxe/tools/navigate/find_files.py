@@ -7,9 +7,9 @@ from msgspec import Meta
 
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
-from ctxe.query.files import matching_files
+from ctxe.query.files import matching_files, matching_skipped
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
-from ctxe.tools.navigate.shared import Folder, counted, shown_of
+from ctxe.tools.navigate.shared import Folder, counted, listing, shown_of
 
 
 class Request(BaseRequest, frozen=True, kw_only=True):
@@ -38,7 +38,7 @@ class Reply(BaseReply, kw_only=True):
     def text(self) -> str:
         if not self.files:
             return "No indexed file matches. Ignored and binary files are not indexed: see `ctxe status --why PATH`."
-        head = "No path holds that text. The nearest" if self.approximate else counted(self.total, "file")
+        head = "No indexed path holds that text. The nearest" if self.approximate else counted(self.total, "file")
         rows = [f"  {file.path}  {counted(file.lines, 'line')}" for file in self.files]
         return "\n".join(
             [
@@ -51,6 +51,11 @@ class Reply(BaseReply, kw_only=True):
 
 def run(request: Request, call: Call) -> Reply:
     with open_index(call.workspace, call.settings) as index:
-        files, approximate = matching_files(index, request.query, index.checked_path(request.path))
+        folder = index.checked_path(request.path, or_skipped=True)
+        files, approximate = matching_files(index, request.query, folder)
+        if skipped := matching_skipped(index, request.query, folder):
+            index.notify(
+                f"These match, but are too large or too secret to index: {listing(skipped[:10], len(skipped))}."
+            )
     listed = [Found(file.path, file.lines) for file in files[: request.limit]]
     return Reply(files=listed, total=len(files), approximate=approximate)

@@ -43,6 +43,7 @@ class Hop(msgspec.Struct, omit_defaults=True):
     passed: bool = False  # as a value, and not called here
     other_sites: int = 0  # of the same call, which may sit under other conditions
     wire: str = ""  # such as "request GET /users/{id}", where it is no plain call
+    in_string: bool = False  # it is passed by its name
 
     def marks(self) -> list[str]:
         marks = [self.confidence]
@@ -51,7 +52,7 @@ class Hop(msgspec.Struct, omit_defaults=True):
         if self.via_base:
             marks.append("via base type")
         if self.passed:
-            marks.append("passed as a value")
+            marks.append("named in a string" if self.in_string else "passed as a value")
         if self.other_sites:
             marks.append(counted(self.other_sites, "more site"))
         return marks
@@ -130,6 +131,8 @@ def run(request: Request, call: Call) -> Reply:
         reverse = not paths and bool(
             calls.shortest_paths(index, target, source, limit=0, guess=False, max_hops=request.max_depth)[1]
         )
+        if not paths:
+            index.notify(calls.unseen_leads(index, target, request.max_depth))
     return Reply(
         source=Place.of(source),
         target=Place.of(target),
@@ -146,5 +149,14 @@ def _hop(hop: calls.Hop) -> Hop:
     assert link.caller  # a chain is walked from callers
     ends = Place.of(link.caller), Place.of(link.callee)
     return Hop(
-        *ends, site.path, site.line, site.confidence, hop.under, site.via_base, link.passed, link.sites - 1, link.wire
+        *ends,
+        site.path,
+        site.line,
+        site.confidence,
+        hop.under,
+        site.via_base,
+        link.passed,
+        link.sites - 1,
+        link.wire,
+        link.in_string,
     )

@@ -129,3 +129,22 @@ def test_a_moved_route_strands_its_requests(repo):
 
 def test_a_file_with_no_grammar_gets_no_all_clear(repo):
     assert "Could not check main.hs." in checked(repo, {"main.hs": "main = 1\n"}, "1", "(")[2].partition("\n")[0]
+
+
+def test_a_removed_plain_name_that_a_file_with_no_grammar_calls_is_at_risk(repo):
+    files = {"bill.py": "def send(): ...\nA = 1\n", "fast.pyx": "send()\n"}
+    assert checked(repo, files, "def send(): ...\n", "")[1] == ["fast.pyx:1"]
+
+
+def test_callers_that_are_left_out_are_counted(repo):
+    made = repo(
+        {"bill.py": BILL, "tests/test_bill.py": "from bill import send_bill\ndef test_it():\n    send_bill()\n"}
+    )
+    totals = made.call("inspect_symbol", symbols=["send_bill"])["symbols"]["bill.py:send_bill"]["totals"]
+    assert (totals["callers"], totals["callers_in_tests"]) == (0, 1)
+    assert "1 call in tests" in made.text("call_graph", symbol="send_bill", include_tests=False)
+
+
+def test_a_handler_with_no_known_sender_is_not_left_looking_dead(repo):
+    made = repo({"api.py": '@app.get("/bills")\ndef bills(): ...\n'})
+    assert "It handles route GET /bills" in made.text("call_graph", symbol="bills")

@@ -11,7 +11,8 @@ from ctxe.query.walks import walk
 _SHARES_NAMES = re.compile(r"^\s*(?:export\b|pub(?:\(\w+\))? (?:use|mod)\b|from \S+ import\b|import\b)|\bexports\b")
 _SHARES_ALL = re.compile(r"(?:export|import) \*|::\*|\.\.\.require|^export '")
 _PATH = re.compile(r"""["'`]([\w/{}:<>.*^$-]*)["'`]""")
-_MAX_BARRELS = 4
+_FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__|index|mod|lib)\.\w+$")
+_ANY_FILES = 4
 
 
 def may_withdraw(change: Change) -> bool:
@@ -30,8 +31,7 @@ def broken_imports(index: Index, change: Change) -> Iterator[tuple[Reference, bo
     takes_many = any(map(_SHARES_ALL.search, change.removed_lines)) or "default" in words
     if not words:
         return
-    steps = walk([change.path], index.graph.importers, lambda edge: edge.path, _MAX_BARRELS)
-    users = {step.edge.path for step in steps}
+    users = _importers(index, change.path)
     missing = index.graph.missing_in(users)
     offered = {symbol.name for symbol in index.graph.named(*{site.name for site in missing})} if takes_many else set()
     broken = {(site.path, site.name) for site in missing if site.kind == "import"}
@@ -42,6 +42,15 @@ def broken_imports(index: Index, change: Change) -> Iterator[tuple[Reference, bo
         before = index.lines(site.path)[site.line - 1].encode()[: site.column].decode(errors="replace")
         if (site.path, site.name) in broken or re.search(rf"\b{re.escape(module)}(?:\.|::)$", before):
             yield site, site.name in words or site.kind == "import"
+
+
+def _importers(index: Index, path: str) -> set[str]:
+    """The files that may get names from this one: through any few files, and then through any number of front doors."""
+    importers = index.graph.importers
+    near = {step.edge.path for step in walk([path], importers, lambda edge: edge.path, _ANY_FILES)}
+    doors = filter(_FRONT_DOOR.search, near)
+    far = walk(doors, importers, lambda edge: edge.path, len(index.files), lambda it: bool(_FRONT_DOOR.search(it.path)))
+    return near | {step.edge.path for step in far}
 
 
 def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:

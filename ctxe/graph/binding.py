@@ -115,6 +115,8 @@ def _outcomes(r: Resolver, unit: Unit, number: int, kind: int, name: str) -> lis
         )
         if how == f.AS_NEW:
             outcomes.update((each.target, each) for each in _constructors(r, unit, sym, call, standing))
+    if len(found) > _MAX_TARGETS or len(receivers) >= v.MAX_ALTERNATIVES:  # it may also mean one that was cut off
+        outcomes[0] = Outcome(0, rows.UNKNOWN, f.AS_VALUE if kind == f.AS_KEY else kind)
     return list(outcomes.values())
 
 

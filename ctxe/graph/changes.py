@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ctxe.graph.barrels import declared_anywhere
+from ctxe.graph import owners
+from ctxe.graph.barrels import LISTED, declared_anywhere
 from ctxe.graph.interfaces import Token
 from ctxe.graph.paths import folders_above
 from ctxe.syntax import facts as f
@@ -72,6 +73,20 @@ def changed_paths(moved: set[str], present: Iterable[str]) -> set[Token]:
     folders = {folder for path in moved for folder in folders_above(path)} - steady
     tokens = {(0, f"/{path}") for path in moved} | {(0, "//" + path.rpartition("/")[2]) for path in moved}
     return tokens | {(0, f"/{each}/") for each in folders} | {(0, f"//{each.rpartition('/')[2]}/") for each in folders}
+
+
+def reached(
+    consulted: Mapping[int, bytes], changed: set[Token], reshaped: set[int], keys: Mapping[int, bytes]
+) -> set[int]:
+    """The files that consulted what changed, or used shared work that rests on it. reshaped have new outlines."""
+    found = affected(consulted, changed)
+    fresh = found | reshaped
+    while fresh:
+        shared = {(file_id, LISTED) for file_id in fresh}
+        shared.update(token for file_id in fresh for token in owners.tokens_of(keys.get(file_id, b"")))
+        fresh = affected(consulted, shared) - found
+        found |= fresh
+    return found
 
 
 def affected(consulted: Mapping[int, bytes], changed: set[Token]) -> set[int]:

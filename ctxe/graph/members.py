@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ctxe.graph import barrels
+from ctxe.graph import barrels, owners
 from ctxe.graph import values as v
 from ctxe.graph.interfaces import Hit, Resolver, Rules, Sym, Unit
 from ctxe.graph.values import Substitutions, Value, Values, substitute
@@ -172,7 +172,7 @@ def attached(r: Resolver, sym: Sym, name: str) -> list[Hit]:
     """A type's members that are written outside it."""
     symbol = r.declared(sym)
     hits: list[Hit] = []
-    for candidate in r.project.keyed(f"{sym[0].rules.family}:{symbol.name}.{name}"):
+    for candidate in owners.members_for(r, sym[0].rules.attached_key(sym[0].path, symbol.name, name), [sym]):
         for owner in r.evaluate(candidate[0], r.declared(candidate).owner):
             if owner[0] in (v.INSTANCE, v.DEFINED) and owner[1] == sym:
                 # The method may have its own names for the type's variables.
@@ -180,6 +180,13 @@ def attached(r: Resolver, sym: Sym, name: str) -> list[Hit]:
                 renamed = {own[0][1]: r.evaluate(sym[0], at) for own, at in pairs if own and own[0][0] == v.VARIABLE}
                 hits.append((candidate, (renamed,)))
     return [hit for hit in hits if hit[0] and not r.declared(hit[0]).flags & f.FOR_TRAIT] or hits
+
+
+def extensions_for(r: Resolver, key: str, receivers: Values) -> list[Sym]:
+    """Those of the extensions with this key that may suit one of the receivers."""
+    instances = (each[1] for each in v.concrete(receivers) if each[0] == v.INSTANCE)
+    types = (holder for sym in instances for holder, _ in lineage(r, sym).types)
+    return owners.members_for(r, key, types, loose=True) if receivers else []
 
 
 def bases(r: Resolver, sym: Sym) -> Values:

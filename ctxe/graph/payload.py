@@ -4,8 +4,8 @@ import msgspec
 import numpy as np
 
 from ctxe.graph.bundlers import DECLARES_ALIASES, read_aliases
+from ctxe.graph.keys import KEY_ROW, key_hash
 from ctxe.graph.manifests import read_manifest
-from ctxe.graph.project import KEY_ROW, key_hash
 from ctxe.graph.rules import rules_for
 from ctxe.syntax.definitions import Definition
 from ctxe.syntax.extract import extract, extract_plain

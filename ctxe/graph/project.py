@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
-import xxhash
 
 from ctxe.graph.interfaces import Sym, Token, Unit
+from ctxe.graph.keys import KEY_ROW, key_hash
 from ctxe.graph.paths import folders_above
 from ctxe.graph.rules import rules_for
 from ctxe.store.rows import File
@@ -20,15 +20,10 @@ from ctxe.syntax.facts import LOCAL_ID_BITS, Outline
 
 T = TypeVar("T")
 
-KEY_ROW = np.dtype([("hash", "<i8"), ("id", "<i8")])
 decode_outline = msgspec.msgpack.Decoder(Outline).decode
 
 _KEPT_BYTES = 12_000_000  # of packed outlines; decoded, they take about ten times that
 _KEPT_TOKENS = 3_000_000  # of remembered work. In C each file adds a thousand, for all that it includes.
-
-
-def key_hash(key: str) -> int:
-    return xxhash.xxh3_64_intdigest(key.encode()) >> 1
 
 
 class StoredProject:
@@ -96,8 +91,11 @@ class StoredProject:
         return self._keyed[key]
 
     def keyed(self, key: str) -> list[Sym]:
-        units = [(self.unit(each >> LOCAL_ID_BITS), each % (1 << LOCAL_ID_BITS)) for each in self.ids(key)]
-        return [(unit, unit.positions[local]) for unit, local in units]
+        return [self.symbol(each) for each in self.ids(key)]
+
+    def symbol(self, symbol_id: int) -> Sym:
+        unit = self.unit(symbol_id >> LOCAL_ID_BITS)
+        return unit, unit.positions[symbol_id % (1 << LOCAL_ID_BITS)]
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Do path work once for all files. The result must hold no Unit, since those are dropped and loaded again."""

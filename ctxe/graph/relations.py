@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ctxe.graph import members, rows, signatures
 from ctxe.graph import values as v
 from ctxe.graph.interfaces import Resolver, Sym, Unit
+from ctxe.graph.owners import owners_of
 from ctxe.graph.values import Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
@@ -12,7 +13,7 @@ from ctxe.syntax.facts import Body
 
 _Found = Iterator[tuple[Sym, Sym, int]]  # child, parent, relation
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct", "init", f.CONSTRUCTOR})
-_MAX_CANDIDATES = 2000
+_COMMON = 2000  # methods of one name. More are not asked one by one, for each interface that has the name.
 
 
 def bind_relations(r: Resolver, unit: Unit, body: Body) -> list[tuple[int, int, int, int, int]]:
@@ -57,7 +58,7 @@ def _structural(r: Resolver, protocol: Sym) -> _Found:
     owners: dict[Sym, None] = {}
     for name in telling:
         key = protocol[0].rules.name_key(name, member=True)
-        for unit, position in r.project.keyed(key) if len(r.project.ids(key)) <= _MAX_CANDIDATES else ():
+        for unit, position in r.project.keyed(key):
             owners[unit, r.declared((unit, position)).container] = None
     for owner in owners:
         if protocol in dict(members.lineage(r, owner).types) or _is_protocol(r, owner):
@@ -140,15 +141,23 @@ def _same_type(one: Values, other: Values, depth: int = 0) -> bool:
     return one[0][:2] == other[0][:2] and all(_same_type(a, b, depth + 1) for a, b in arguments)
 
 
+def _candidates(r: Resolver, keys: list[str]) -> list[Sym]:
+    """The types that have a method of one of these keys, and may have them all."""
+    rare = [key for key in keys if len(r.project.ids(key)) <= _COMMON]
+    methods = [method for key in rare for method in r.project.keyed(key)]
+    found = [sym for method in methods for sym in _types(r.evaluate(method[0], r.declared(method).owner))]
+    common = [owners_of(r, key) for key in keys if key not in rare]
+    ids = set[int]().union(*(each.embedding for each in common))
+    if common and not rare:
+        ids |= set(common[0].of_type).intersection(*(each.of_type for each in common[1:]))
+    in_order = sorted(map(r.project.symbol, ids), key=lambda sym: (sym[0].path, sym[1]))
+    return list(dict.fromkeys([*found, *in_order]))
+
+
 def _implicit(r: Resolver, interface: Sym) -> _Found:
     """The Go types that have all of an interface's methods."""
     required = _required(r, interface)
-    owners: dict[Sym, None] = {}
-    for name in required:
-        key = interface[0].rules.name_key(name, member=True)
-        for method in r.project.keyed(key) if len(r.project.ids(key)) <= _MAX_CANDIDATES else ():
-            owners.update(dict.fromkeys(_types(r.evaluate(method[0], r.declared(method).owner))))
-    for owner in owners:
+    for owner in _candidates(r, [interface[0].rules.name_key(name, member=True) for name in required]):
         pairs = []
         for name, wanted in required.items():
             hits = members.of(r, interface[0], ((v.INSTANCE, owner, ()),), name)

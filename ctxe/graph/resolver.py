@@ -23,12 +23,16 @@ _NAMING = frozenset({f.SYMBOL, f.NAME, f.MEMBER, f.IMPORT, f.REQUIRE, f.DOTTED, 
 
 
 class FileResolver:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, *, shares_work: bool = True) -> None:
+        self.project, self.shares_work = project, shares_work
         self.memo: dict[Any, Any] = {}
         self._values: dict[tuple[Unit, int], Values] = {}
         self._hits: dict[tuple[Unit, int, bool], list[Hit]] = {}
         self._depth = 0
+
+    def apart(self) -> "FileResolver":
+        """A fresh one, for work that all files share and that must not depend on which of them asked first."""
+        return FileResolver(self.project, shares_work=False)
 
     def declared(self, sym: Sym) -> Declared:
         unit, position = sym

@@ -77,7 +77,7 @@ def rebind(db: Connection, files: Mapping[str, File]) -> Bindings:
 
     keys = store.blobs(db, "keys")
     present = {file.id: file for file in files.values() if file.id in keys}
-    due, gone = _due(db, present)
+    due, gone = _due(db, present, keys)
     outlines = store.blobs(db, "outline") if len(due) > _FEW_FILES else {}
     project = StoredProject(
         present, keys, lambda file_id: outlines.get(file_id) or store.blobs(db, "outline", [file_id])[file_id]
@@ -103,9 +103,9 @@ def _link(db: Connection, present: Mapping[int, File], bindings: Bindings) -> No
         bindings.wires, bindings.entries = link(present, {file_id: decode(ends)[1] for file_id, ends in after.items()})
 
 
-def _due(db: Connection, present: Mapping[int, File]) -> tuple[list[int], list[int]]:
+def _due(db: Connection, present: Mapping[int, File], keys: Mapping[int, bytes]) -> tuple[list[int], list[int]]:
     """The files to bind, in the order of their paths, and those that are no more."""
-    from ctxe.graph import barrels, changes
+    from ctxe.graph import changes
     from ctxe.graph.interfaces import Token
     from ctxe.graph.project import decode_outline
     from ctxe.syntax.facts import Outline
@@ -115,16 +115,16 @@ def _due(db: Connection, present: Mapping[int, File]) -> tuple[list[int], list[i
     if len(due) < len(present):
         current = store.blobs(db, "outline", due)
         changed: set[Token] = set()
+        reshaped = set()
         for file_id, _, before in waiting:
             if before != (after := current.get(file_id)):
                 outlines = (decode_outline(each) if each else Outline() for each in (before, after))
                 changed |= changes.changed_in(file_id, *outlines)
+                reshaped.add(file_id)
         moved = {path for file_id, path, before in waiting if not before or file_id not in present}
         changed |= changes.changed_paths(moved, (file.path for file in present.values()))
         if changed:
-            consulted = store.consulted(db)
-            due |= changes.affected(consulted, changed)
-            due |= changes.affected(consulted, {(file_id, barrels.LISTED) for file_id in due})
+            due |= changes.reached(store.consulted(db), changed, reshaped, keys)
             due &= present.keys()
     gone = [file_id for file_id, _, _ in waiting if file_id not in present]
     return sorted(due, key=lambda file_id: present[file_id].path), gone
@@ -133,7 +133,7 @@ def _due(db: Connection, present: Mapping[int, File]) -> tuple[list[int], list[i
 def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bindings) -> None:
     import msgspec
 
-    from ctxe.graph import barrels
+    from ctxe.graph import barrels, owners
     from ctxe.graph.binding import Words, bind_declarations, bind_imports, bind_references, files_used
     from ctxe.graph.changes import hashed
     from ctxe.graph.relations import bind_relations
@@ -160,6 +160,7 @@ def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bi
             if ends := bind_ends(resolver, unit, body):  # linking also depends on the file's class
                 bindings.ends.append((file_id, msgspec.msgpack.encode((project.files[file_id].attribute, ends))))
             barrels.watch(resolver, unit)
+            owners.watch(resolver, unit)
             bindings.consulted.append(
                 (file_id, hashed(each for each in project.consulted if each[0] != file_id).tobytes())
             )

@@ -18,7 +18,7 @@ VARIABLE: Final = 6  # a type variable's name, or that and a function of its val
 SUPER: Final = 7  # an instance, whose own type is to be skipped; -
 METHOD: Final = 8  # the name of a method; the built-in container that it is called on
 
-_MAX_ALTERNATIVES = 64
+MAX_ALTERNATIVES = 64
 _MAX_DEPTH = 5
 _MAX_SUBSTITUTIONS = 16
 
@@ -48,7 +48,7 @@ def merge(groups: Iterable[Values]) -> Values:
                 else SUPER,
                 value,
             )
-    return tuple(distinct.values())[:_MAX_ALTERNATIVES]
+    return tuple(distinct.values())[:MAX_ALTERNATIVES]
 
 
 def substitute(values: Values, substitutions: Substitutions) -> Values:

@@ -73,6 +73,7 @@ class Tree:
     total: int  # before the limit
     guesses: int  # links by name alone, which are not followed
     overrides: int  # of the callees that have too many to list
+    in_tests: int  # links that were left out for being in tests
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,8 @@ def call_tree(
             if direction == "callees" and link.callee.kind in TYPE_KINDS and link.place in constructed:
                 continue  # its constructor stands for it
             if not include_tests and is_test(index, (link.ends(direction)[1] or link.site).path):
-                continue
-            if link.site.confidence == "possible":
+                left_out["in tests"] += 1
+            elif link.site.confidence == "possible":
                 left_out["guesses"] += 1
             elif link.site.via_base and overrides_at[link.place] > MAX_OVERRIDES:
                 left_out["overrides"] += 1
@@ -154,7 +155,7 @@ def call_tree(
             children[_id(near)].append(branch)
         if far and not step.repeated:
             children[far.id] = branch.children
-    return Tree(children[root.id], total, left_out["guesses"], left_out["overrides"])
+    return Tree(children[root.id], total, left_out["guesses"], left_out["overrides"], left_out["in tests"])
 
 
 def flattened(branches: list[Branch]) -> Iterator[Branch]:

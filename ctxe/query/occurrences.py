@@ -155,7 +155,9 @@ def suspects(index: Index, occurrences: Sequence[Occurrence], qualified: str) ->
     owner = qualified.rpartition(".")[0].rpartition(".")[2]
     if re.search(r"\w[A-Z_]", qualified.rpartition(".")[2]):
         return [each for each in occurrences if each.kind not in PROSE]
-    return [each for each in occurrences if each.kind in ("unbound", "skipped")] + names_it(index, occurrences, owner)
+    called = [each for each in occurrences if each.kind in ("code", "text") and each.after == "("]
+    unbound = [each for each in occurrences if each.kind in ("unbound", "skipped")]
+    return [*unbound, *called, *names_it(index, occurrences, owner)]
 
 
 def unbound_note(index: Index, symbol: Symbol) -> str:

@@ -17,7 +17,6 @@ from ctxe.syntax.wiring.ends import key_name, read_wiring
 _NO_DIALECT = Dialect({})
 _CONFIGURATION = frozenset({"toml", "ini", "yaml"})
 _MAX_CONFIGURATION = 100_000  # characters; a larger file is data
-_MAX_KEYS = 20_000
 _MAX_KEY = 200
 _FULL_NAME = re.compile(rb"""(?:^|[\s"'=\[,])([A-Za-z_]\w*+(?:\.\w++)*[.:]([A-Za-z_]\w*+))(?=$|[\s"',\]])""")
 
@@ -55,7 +54,7 @@ def _add_resources(r: Reader, text: str) -> None:
     found = resources.entries(r.path, text)
     holders = {entry.key.rpartition(".")[0] for entry in found} if channel == "translation" else set()
     line, position = 1, 0
-    for key, start in found[:_MAX_KEYS]:
+    for key, start in found:
         line, position = line + text.count("\n", position, start), start
         if key in holders or len(key) > _MAX_KEY:
             continue

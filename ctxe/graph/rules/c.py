@@ -10,7 +10,7 @@ from typing import Any
 from ctxe.graph import members, signatures
 from ctxe.graph import values as v
 from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit
-from ctxe.graph.paths import join, shared_folders
+from ctxe.graph.paths import folders_above, join, shared_folders
 from ctxe.graph.rules.java import enclosing
 from ctxe.graph.values import Values
 from ctxe.syntax import facts as f
@@ -18,7 +18,7 @@ from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.facts import Declared, Outline
 
 _LIBRARIES = frozenset({"std", "boost", "absl", "testing", "Qt", "google", "llvm"})
-_MAX_NAMESAKES = 200
+_FEW_NAMESAKES, _MAX_NAMESAKES = 12, 200
 _MAX_INCLUDES = 400
 
 
@@ -51,6 +51,36 @@ def _included(project: Project, unit: Unit) -> set[str]:
     return {path.rpartition(".")[0] for path in paths}
 
 
+def _by_place(project: Project, key: str) -> dict[str, list[int]]:
+    """Where in a key's list its symbols are, by their paths less the extension, and by each `folder/` above."""
+    places: dict[str, list[int]] = {}
+    for at, symbol_id in enumerate(project.ids(key)):
+        path = project.files[symbol_id >> f.LOCAL_ID_BITS].path
+        for place in (path.rpartition(".")[0], *(f"{folder}/" for folder in folders_above(path))):
+            places.setdefault(place, []).append(at)
+    return places
+
+
+def _candidates(r: Resolver, unit: Unit | None, key: str) -> list[Sym]:
+    """The symbols of a key. Of many, those that a file includes, or else those in the nearest folder that has some."""
+    project, ids = r.project, r.project.ids(key)
+    if unit is None or len(ids) <= _FEW_NAMESAKES:
+        return project.keyed(key) if len(ids) <= _MAX_NAMESAKES else []
+    places = project.remember(("c places", key), lambda: _by_place(project, key))
+    stems = project.remember(("c includes", unit.id), lambda: _included(project, unit))
+    included = [project.symbol(ids[at]) for at in sorted(at for stem in stems for at in places.get(stem, ()))]
+    if any(not r.declared(sym).flags & f.STUB for sym in included):
+        return included
+    if len(ids) <= _MAX_NAMESAKES:
+        return project.keyed(key)
+    for folder in folders_above(unit.path):
+        if len(near := places.get(f"{folder}/", [])) > _MAX_NAMESAKES:
+            break
+        if defined := [sym for at in near if not r.declared(sym := project.symbol(ids[at])).flags & f.STUB]:
+            return defined
+    return []
+
+
 def _namespace_of(outline: Outline, symbol: Declared) -> str | None:
     """None for a member of a type or a function. The constants of an enum are in the namespace around it."""
     while symbol.container != f.FILE:
@@ -81,8 +111,7 @@ class C(Rules):
 
     def _declared_in(self, r: Resolver, unit: Unit | None, namespace: str, name: str) -> list[Hit]:
         found = r.project.keyed(f"c {unit.path} {namespace} {name}") if unit else []
-        if not found and len(r.project.ids(f"c {namespace} {name}")) <= _MAX_NAMESAKES:
-            found = self._in_sight(r, unit, r.project.keyed(f"c {namespace} {name}"))
+        found = found or self._in_sight(r, unit, _candidates(r, unit, f"c {namespace} {name}"))
         inner = f"{namespace}.{name}".lstrip(".")
         if not found and r.project.ids(f"c within {inner}"):
             return self.module(inner)

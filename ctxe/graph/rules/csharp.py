@@ -41,7 +41,7 @@ class CSharp(Java):
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         hits: list[Hit] = []
-        for sym in r.project.keyed(f"csharp extension {name}") if receivers else ():
+        for sym in members.extensions_for(r, f"csharp extension {name}", receivers):
             extended = r.evaluate(sym[0], r.declared(sym).owner)
             if any(
                 each[0] == v.VARIABLE or calls.suits(r, given, each) > 0

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxe.graph import calls
+from ctxe.graph import calls, members
 from ctxe.graph import values as v
 from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
 from ctxe.graph.paths import join, shared_folders
@@ -55,7 +55,7 @@ class Dart(Rules):
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         return [
             (sym, ())
-            for sym in (r.project.keyed(f"dart extension {name}") if receivers else ())
+            for sym in members.extensions_for(r, f"dart extension {name}", receivers)
             for extended in r.evaluate(sym[0], r.declared(sym).owner)[:1]
             if extended[0] == v.VARIABLE or any(calls.suits(r, each, extended) > 0 for each in v.concrete(receivers))
         ]

@@ -53,6 +53,10 @@ class Go(Rules):
         hits = members.in_table(r, unit, f.FILE, name) or self.in_module(r, _package(unit.path, unit.outline), name)
         return hits or [(None, v.outside(name))]
 
+    def attached_key(self, path: str, owner: str, name: str) -> str:
+        """A method is in its type's package."""
+        return f"go:{path.rpartition('/')[0]} {owner}.{name}"
+
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         if symbol.container == f.FILE and not owner and not symbol.flags & f.HIDDEN:
             return [f"go {_package(path, outline)} {symbol.name}"]

@@ -51,11 +51,13 @@ class Kotlin(Java):
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         """Those in sight: declared or imported here, in this package, or members of some class."""
-        declared = r.project.keyed(f"kotlin extension {name.removesuffix('()')}")
-        if not declared or any(each[0] == v.MODULE for each in receivers):
+        plain = name.removesuffix("()")
+        if not r.project.ids(f"kotlin extension {plain}") or any(each[0] == v.MODULE for each in receivers):
             return []
         visible = [sym for sym, _ in self.in_file(r, unit, name, False) if sym]
-        visible += [sym for sym in declared if sym[0] is unit or r.declared(sym).container != f.FILE]
+        visible += r.project.keyed(f"kotlin extension {unit.path} {plain}") + r.project.keyed(
+            f"kotlin member extension {plain}"
+        )
         fitting: list[tuple[int, Hit]] = []
         for sym in dict.fromkeys(visible):
             symbol = r.declared(sym)
@@ -78,7 +80,10 @@ class Kotlin(Java):
         return max(scores, default=0)
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
-        keys = [f"kotlin extension {symbol.name}"] if symbol.flags & f.EXTENSION else []
+        keys = []
+        if symbol.flags & f.EXTENSION:
+            place = f"extension {path}" if symbol.container == f.FILE else "member extension"
+            keys = [f"kotlin extension {symbol.name}", f"kotlin {place} {symbol.name}"]
         if symbol.container != f.FILE or symbol.kind in TYPE_KINDS:
             return keys + super().keys(path, outline, symbol, owner)
         if not symbol.flags & f.HIDDEN:

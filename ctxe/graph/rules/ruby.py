@@ -26,11 +26,7 @@ class Ruby(ByName):
         ids = r.project.ids(f"ruby {full}")[:_MAX_DECLARATIONS]
         ending = "/" + re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", full.rpartition(".")[2]).lower() + ".rb"
         named = [each for each in ids if f"/{r.project.files[each >> f.LOCAL_ID_BITS].path}".endswith(ending)]
-        if not ids:
-            return []
-        file, local = divmod((named or ids)[0], 1 << f.LOCAL_ID_BITS)
-        unit = r.project.unit(file)
-        return [((unit, unit.positions[local]), ())]
+        return [(r.project.symbol(each), ()) for each in (named or ids)[:1]]
 
     def in_namespace(self, r: Resolver, namespace: Sym, name: str) -> list[Hit]:
         return self._constant(r, f"{_full_name(r.declared(namespace))}.{name}") if name[:1].isupper() else []

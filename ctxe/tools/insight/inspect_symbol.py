@@ -60,12 +60,20 @@ def _details(index: Index, symbol: Symbol, request: Request) -> dict[str, Any]:
     }
     totals = {}
     for name, group in groups.items():
-        if group := [each for each in group if request.include_tests or not is_test(index, each.path)]:
-            details[name], totals[name] = [str(Place.of(each)) for each in group[:SHOWN]], len(group)
+        if kept := [each for each in group if request.include_tests or not is_test(index, each.path)]:
+            details[name], totals[name] = [str(Place.of(each)) for each in kept[:SHOWN]], len(kept)
+        if len(kept) < len(group):
+            totals[f"{name}_in_tests"] = len(group) - len(kept)
     directions: tuple[Direction, ...] = ("callers", "callees")
     for way in directions:
         tree = call_tree(index, symbol, way, request.depth, SHOWN * request.depth, request.include_tests)
         details[way], totals[way] = [], tree.total
+        left_out = {
+            f"{way}_in_tests": tree.in_tests,
+            f"possible_{way}": tree.guesses,
+            f"{way}_overrides": tree.overrides,
+        }
+        totals |= {name: count for name, count in left_out.items() if count}
         for branch in flattened(tree.branches):
             link = branch.link
             far = link.ends(way)[1]

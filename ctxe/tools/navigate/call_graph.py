@@ -136,6 +136,11 @@ def run(request: Request, call: Call) -> Reply:
         if overrides := sum(tree.overrides for tree in trees.values()):
             methods = counted(overrides, "override")
             unseen += f" Left out: {methods} of callees that have many, which {hint('read_code')} names."
+        if in_tests := sum(tree.in_tests for tree in trees.values()):
+            unseen += f" Left out: {counted(in_tests, 'call')} in tests."
+        served = [it for it in index.graph.entries() if it.handler == symbol.id] if "callers" in trees else []
+        if served:
+            unseen += f" It handles {served[0].kind} {served[0].label}, whose senders may not all be joined to it."
         if "callers" in trees and (note := unbound_note(index, symbol)):
             unseen += f" {note}"
         if not is_fully_bound(index, symbol.path):

@@ -19,12 +19,27 @@ _OPTIONS = (
     # A git that lacks GIT_NO_LAZY_FETCH starts `git fetch`, which stops at this invalid value before it does anything.
     *("-c", "fetch.prune=no-fetching"),
     *("-c", "core.quotepath=off"),
+    # The rest change only what git prints.
+    *("-c", "log.showRoot=true"),
+    *("-c", "log.follow=false"),
+    *("-c", "log.diffMerges=separate"),
+    *("-c", "i18n.logOutputEncoding=UTF-8"),
+    *("-c", "diff.renames=true"),
+    *("-c", "diff.renameLimit=1000"),
+    *("-c", "diff.algorithm=myers"),
+    *("-c", "diff.indentHeuristic=true"),
+    *("-c", f"diff.orderFile={os.devnull}"),
+    *("-c", "core.ignoreStat=false"),
+    *("-c", "core.trustctime=true"),
+    *("-c", "core.checkStat=default"),
 )
+OLDEST_GIT = (2, 30)  # the first whose rev-parse takes --end-of-options
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
 # The commands that ctxe may run, and what each needs so that it starts no program. tests/test_git.py tries them all.
 COMMANDS: dict[str, tuple[str, ...]] = {
-    "diff": (*_PLAIN_DIFF, "--ignore-submodules"),  # or it runs `git status` in each, with that one's filters
-    "log": _PLAIN_DIFF,
+    "diff": (*_PLAIN_DIFF, "--ignore-submodules=dirty"),  # or it runs `git status` in each, with that one's filters
+    "log": (*_PLAIN_DIFF, "--no-notes", "--no-decorate"),
+    "version": (),
     **dict.fromkeys(("cat-file", "config", "ls-files", "ls-tree", "merge-base", "remote", "rev-list", "rev-parse"), ()),
 }
 _ENVIRONMENT = {
@@ -36,21 +51,24 @@ _ENVIRONMENT = {
 }
 # Inside a git hook these name the hook's repository. GIT_CONFIG hides the repository's filters from `git config` alone.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_CONFIG")
+_ALTERING = ("GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 _MISSING_OBJECT = re.compile(
-    r"unable to read|cannot read blob|bad file|bad object|could not fetch|promisor|no-fetching", re.I
+    r"unable to read|cannot read blob|bad file|bad (?:tree )?object|not a tree object|"
+    r"could not fetch|promisor|no-fetching",
+    re.I,
 )
 
 
-def git(folder: Path, *arguments: str, timeout_s: float = 30, ok: tuple[int, ...] = (0,)) -> bytes:
+def git(folder: Path, *arguments: str, timeout_s: float = 30, ok: tuple[int, ...] = (0,), given: bytes = b"") -> bytes:
     """What a git command prints. Paths after `--` are literal, and ok lists the exit statuses that are no failure."""
     name, *rest = arguments
     if not (program := find_program("git")):
         raise CtxeError("NO_GIT", "git is not installed, so there is no history to read. Install git.")
-    env = {key: value for key, value in os.environ.items() if key not in _INHERITED} | _ENVIRONMENT
+    env = {key: value for key, value in os.environ.items() if key not in _INHERITED + _ALTERING} | _ENVIRONMENT
     filters = _without_filters(folder) if name == "diff" else []  # no other command reads the working tree's files
     command = [program, "-C", str(folder), *_OPTIONS, *filters, name, *COMMANDS[name], *rest]
     try:
-        done = subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout_s)
+        done = subprocess.run(command, env=env, input=given, capture_output=True, timeout=timeout_s)
     except OSError as error:
         raise CtxeError("GIT_FAILED", f"{program} did not start: {error.strerror}. Check that it runs.") from error
     except subprocess.TimeoutExpired as error:
@@ -67,11 +85,26 @@ def git(folder: Path, *arguments: str, timeout_s: float = 30, ok: tuple[int, ...
             "safe.directory setting.",
         )
     if _MISSING_OBJECT.search(problem):
-        raise CtxeError(
-            "MISSING_OBJECT",
-            "This clone lacks some old contents, as a partial or damaged one does. Run `git fetch --refetch`.",
-        )
+        raise missing_object()
+    if name != "version" and (too_old := outdated()):
+        raise CtxeError("GIT_FAILED", f"{too_old}. Upgrade git.")
     raise CtxeError("GIT_FAILED", f"git {name} failed in {folder}: {problem[:500]}")
+
+
+def missing_object() -> CtxeError:
+    return CtxeError(
+        "MISSING_OBJECT",
+        "This clone lacks some old contents, as a partial or damaged one does. Run `git fetch --refetch --no-filter` "
+        "(git 2.36 or later), or clone it again with no `--filter`.",
+    )
+
+
+def outdated() -> str:
+    """What is wrong with the installed git's version, or ""."""
+    found = re.search(r"(\d+)\.(\d+)", git(Path(os.path.abspath(os.sep)), "version").decode(errors="replace"))
+    if not found or (int(found[1]), int(found[2])) >= OLDEST_GIT:
+        return ""
+    return f"git {found[0]} is too old: history and `ctxe check` need {OLDEST_GIT[0]}.{OLDEST_GIT[1]} or later"
 
 
 def _without_filters(folder: Path) -> list[str]:
@@ -100,6 +133,8 @@ def revision(folder: Path, name: str) -> str:
         found = git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}", ok=(0, 1))
         if found:
             return found.decode().strip()
+    if too_old := outdated():
+        raise CtxeError("GIT_FAILED", f"{too_old}. Upgrade git.")
     advice = "Give a branch, tag or hash."
     if git(folder, "rev-parse", "--is-shallow-repository").strip() == b"true":
         advice += " This clone is shallow, so it may lie beyond its history: run `git fetch --unshallow`."

@@ -2,14 +2,17 @@
 
 import asyncio
 import json
+import random
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
-from scripted import KEY, refusal, run_here, text_of
+from scripted import KEY, calls, refusal, run_here, text_of
 
 from ctxe.cli.ask import ask
 from ctxe.cli.export import export
 from ctxe.config import load_settings
+from ctxe.errors import CtxeError
 from ctxe.models import gate
 from ctxe.models.chat import ChatModel, Message
 from ctxe.query.spans import Origin, Span
@@ -158,3 +161,81 @@ def test_a_file_that_is_ignored_after_an_ask_is_left_out_of_its_export(repo):
     assert WORD in exports(made, 1)
     made.write(".ctxeignore", "board/\n")
     assert WORD not in exports(made, 1) and "send_mail" in exports(made, 1) and WORD in stored(made)
+
+
+def filler(rng, line):
+    return "".join(line.format(at) for at in range(rng.choice([0, 2, 9, 70])))
+
+
+# Each holds one value, at a distance from what shows it to be private. The last ones are skipped whole.
+SHAPES = {
+    "deploy.yaml": lambda rng: (
+        f"env:\n{filler(rng, '  - name: A{0}~    value: b~')}  - name: DB_PASSWORD~    value: @~"
+    ),
+    "secret.yaml": lambda rng: (
+        f"data:\n{filler(rng, '  key{0}: abc~')}  mail: @~{filler(rng, '  z{0}: a~')}kind: Secret~"
+    ),
+    "app.ini": lambda rng: f"[mail]\n{filler(rng, 'port{0} = 1~')}password = @~host = a~",
+    "pom.xml": lambda rng: f"<a>\n{filler(rng, '<b{0}/>~')}<key>token</key>~<string>@</string>~</a>~",
+    "settings.py": lambda rng: f'{filler(rng, "a{0} = 1~")}PASSWORD = (~    "@77"~)~',
+    "run.ipynb": lambda rng: json.dumps(
+        {"nbformat": 4, "cells": [{"cell_type": "code", "source": ["a = 1"], "outputs": [{"text": ["@"]}]}]}, indent=1
+    ),
+    "key.txt": lambda rng: f"-----BEGIN PRIVATE {'KEY'}-----\n{'MIIE' * 16}\n{filler(rng, 'note {0}~')}@~",
+    ".env.local": lambda rng: "MAIL=@~",
+    "board/plan.md": lambda rng: f"# Plan\n{filler(rng, 'Step {0}.~')}Buy @.~",
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_a_plain_read_hides_no_other_route_shows(repo, provider, seed):
+    rng = random.Random(seed)
+    texts = {path: shape(rng).replace("~", "\n") for path, shape in SHAPES.items()}
+    made, values = repo({"mail.py": MAIL, ".ctxeignore": "board/\n"}, git=True, index=False), {}
+    for version in ("first", "second", "third"):
+        for path, text in texts.items():
+            values[path, version] = "".join(rng.choices(["ba", "lo", "mi", "nu", "re", "ta"], k=6))
+            made.write(path, text.replace("@", values[path, version]))
+        made.index()
+        with made.open() as index:
+            found = Collector()
+            found.read_from(index)
+            for chunk in (chunk for path in index.files for chunk in index.chunks_of(path)):
+                found.whole(chunk, "")
+        assert not any(value in str(found.evidence) for value in values.values()), "a plain read hides them all"
+        if version != "third":
+            made.commit(f"Set smtp_password: {values['app.ini', version]}")
+    gone = rng.sample(sorted(texts), 3)
+    for path in gone:
+        made.delete(path)
+    if "board/plan.md" in gone:
+        made.delete(".ctxeignore")
+
+    shown = [made.text("git_history", **{name: "HEAD~"}) for name in ("base", "revision")]
+    for path in texts:
+        for name, arguments in [
+            ("git_history", {"target": path}),
+            ("git_history", {"target": f"{path}:{texts[path].partition('@')[0].count(chr(10)) + 1}"}),
+            ("git_history", {"text": values[path, "second"][:5]}),
+            ("read_code", {"targets": [f"{path}@HEAD~"]}),
+        ]:
+            with suppress(CtxeError):
+                shown.append(made.text(name, **arguments))
+    assert "<masked>" in shown[0] and "-    value: <masked>" in shown[0]
+
+    pasted = texts[path := rng.choice(["deploy.yaml", "secret.yaml", "app.ini"])].replace("@", values[path, "third"])
+    made.call("ask_context", query=f"Why?\n{pasted}", draft=f"`send_mail` does it [mail.py:1-3].\n\n```\n{pasted}```")
+    asking = repo({"client.py": "import mail\n"})
+    for asker, root, fields in (
+        (made, {}, {"base": "HEAD~"}),
+        (asking, {"root": made.root.name}, {"also": [str(made.root)]}),
+    ):
+        reads = [("read", {"targets": [path + old for path in texts], **root}) for old in ("", "@HEAD")]
+        searches = [("history", {"revision": "HEAD", **root}), ("grep", {"pattern": "ba|lo|mi|nu|re|ta", **root})]
+        provider.says("facets: password", calls(*reads, *searches), calls(*reads, *searches), refusal(401, ""))
+        _, record = run_here(asker, "What are the password, token, mail and plan?", effort="medium", **fields)
+        run_here(asker, record=record)
+        assert any(item.kind == "diff" for item in record.evidence)
+        shown += [exports(asker, record.record_id), stored(asker)]
+    everything = "\n".join([*shown, *map(text_of, provider.requests)])
+    assert [place for place, value in values.items() if value in everything] == []

@@ -168,6 +168,7 @@ def calls(repo):
     sys.setprofile(note)
     try:
         made.index()
+        reading.outdated()
         made.call("check_changes")
         made.call("change_impact", base="HEAD~")
         made.call("git_analysis")

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ctxe.analysis.history import base_commit, changed_paths, same_as_committed, text_at
+from ctxe.analysis.commits import SUBMODULE, Stored, listed
+from ctxe.analysis.history import base_commit, changed_paths, is_as_committed, text_at
+from ctxe.analysis.repositories import Repository, bases_of, chain_to
+from ctxe.analysis.visibility import Skipped, Visibility
 from ctxe.errors import CtxeError
 from ctxe.git import in_repository
 from ctxe.indexing.stamps import read_regular
@@ -110,7 +113,7 @@ class Change:
 @dataclass(frozen=True)
 class Changes:
     files: list[Change]
-    unread: list[str]  # changed, but not in the index, or git lacks its old text
+    unread: list[str]  # changed, but not in the index, or its old text is missing or hidden
     everything: frozenset[str]  # each changed path, also those outside the ones asked about
     compared: bool = True  # False outside git, where every file looks new
 
@@ -120,29 +123,66 @@ def uncommitted(index: Index, base: str = "HEAD", paths: Sequence[str] = ()) -> 
     root = index.workspace.root
     if not in_repository(root):
         return _without_history(index, paths)
-    commit = base_commit(root, base)
-    old, new = changed_paths(root, commit)
-    files, unread = [], []
-    for path in sorted(old | new):
-        if not any(is_under(path, folder) for folder in paths or [index.workspace.scope]):
-            continue
-        if path not in index.files and os.path.lexists(root / path):
-            unread.append(path)
-            continue
+    visibility, folders = Visibility(index), paths or [index.workspace.scope]
+    files, unread, everything = list[Change](), list[str](), set[str]()
+    bases = bases_of(Repository(root), base_commit(root, base))
+    compared = {repository.prefix.rstrip("/") for repository in bases}
+    for repository, commit in bases.items():
         try:
-            before = Version(path, text_at(root, commit, path)) if commit and path in old else None
+            changed = changed_paths(repository, commit) - compared
         except CtxeError as error:
-            if error.code != "MISSING_OBJECT":
+            if error.code != "MISSING_OBJECT" or not repository.prefix:
                 raise
-            index.notices.append(f"{path} could not be compared with {base[:40]}. {error.message}")
-            unread.append(path)
+            index.notices.append(f"{repository.prefix} lacks the commit that {base[:40]} records. Fetch it there.")
+            unread.append(repository.prefix.rstrip("/"))
             continue
-        after = Version(path, index.source(path)) if path in index.files else None
+        everything |= changed
+        wanted = sorted(path for path in changed if any(is_under(path, folder) for folder in folders))
+        read, skipped = _compare(index, visibility, repository, commit, wanted)
+        files, unread = files + read, unread + skipped
+    return Changes(sorted(files, key=lambda change: change.path), sorted(unread), frozenset(everything))
+
+
+def _compare(
+    index: Index, visibility: Visibility, repository: Repository, commit: str | None, paths: list[str]
+) -> tuple[list[Change], list[str]]:
+    """The changes among one repository's files, and the files that changed and cannot be read."""
+    root, files, unread = index.workspace.root, [], []
+    listing = listed(repository.folder, commit, [repository.from_top(path) for path in paths]) if commit else {}
+    old = {repository.from_root(path): version for path, version in listing.items()}
+    readable = [path for path in old if path in index.files or not os.path.lexists(root / path)]
+    texts = _old_texts(index, visibility, repository, [old[path] for path in readable if old[path].mode != SUBMODULE])
+    for path in paths:
+        before = texts.get(old[path], Skipped("unreadable")) if path in old else None
+        after = index.source(path) if path in index.files else None
+        if isinstance(before, Skipped) and before.is_private and after is not None:
+            before = None  # to the index, it is new
+        if isinstance(before, Skipped) or before is after is None:
+            if path not in old or not is_as_committed(root / path, old[path]):
+                unread.append(path)
         # git also lists a file whose times alone have changed.
-        if not (before and after and _lines(before) == _lines(after)):
-            files.append(Change(path, before, after))
-    same = same_as_committed(root, commit, unread) if commit and old.intersection(unread) else set()
-    return Changes(files, [path for path in unread if path not in same], frozenset(old | new))
+        elif before is None or after is None or plain_lines(before) != plain_lines(after):
+            files.append(Change(path, *(None if text is None else Version(path, text) for text in (before, after))))
+    return files, unread
+
+
+def _old_texts(
+    index: Index, visibility: Visibility, repository: Repository, versions: list[Stored]
+) -> dict[Stored, str | Skipped]:
+    """Without those that git lacks."""
+    try:
+        shown = visibility.shown(repository, versions)
+        return dict.fromkeys(versions, Skipped("ignored")) | visibility.texts(repository, shown)
+    except CtxeError as error:
+        if error.code != "MISSING_OBJECT":
+            raise
+        if len(versions) > 1:
+            halves = versions[: len(versions) // 2], versions[len(versions) // 2 :]
+            return {it: text for half in halves for it, text in _old_texts(index, visibility, repository, half).items()}
+        if not any(error.message in notice for notice in index.notices):
+            path, commit = repository.from_root(versions[0].path), versions[0].commit[:10]
+            index.notices.append(f"{path} could not be compared with {commit}. {error.message}")
+        return {}
 
 
 def on_disk(root: Path, paths: Sequence[str], max_bytes: int) -> list[Change]:
@@ -154,7 +194,8 @@ def on_disk(root: Path, paths: Sequence[str], max_bytes: int) -> list[Change]:
         if data is not None and text is None:
             continue
         try:
-            before = Version(path, text_at(root, "HEAD", path))
+            repository = chain_to(root, path)[-1]
+            before = Version(path, text_at(repository.folder, "HEAD", repository.inside(path)))
         except CtxeError:  # it is new, or there is no repository
             before = None
         changes.append(Change(path, before, None if text is None else Version(path, text)))
@@ -170,5 +211,6 @@ def _without_history(index: Index, paths: Sequence[str]) -> Changes:
     return Changes(changes, [], frozenset(chosen), compared=False)
 
 
-def _lines(version: Version) -> list[str]:
-    return [line if line.strip() else "" for line in version.text.rstrip().split("\n")]
+def plain_lines(text: str) -> list[str]:
+    """The index keeps a blank line as an empty one."""
+    return [line if line.strip() else "" for line in text.rstrip().split("\n")] if text.strip() else []

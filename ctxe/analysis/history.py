@@ -2,19 +2,24 @@
 
 import hashlib
 import os
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ctxe.analysis.commits import Stored
+from ctxe.analysis.repositories import Repository, chain_to
 from ctxe.errors import CtxeError
 from ctxe.git import git, in_repository, revision
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode
+from ctxe.workspace import Workspace
 
 MAX_HASHED_BYTES = 50_000_000  # a larger file counts as changed if git lists it
 RECENT_COMMITS = 200
 SWEEP_FILES = 40  # a commit that touches more is a reformat or an import, and says nothing about coupling
+_UNWATCHED = re.compile(rb"(?:^|\0)[a-zS] 100\d+ [0-9a-f]+ \d\t([^\0]*)")
 
 
 @dataclass(frozen=True)
@@ -26,36 +31,29 @@ class CoChange:
 
 def base_commit(root: Path, base: str) -> str | None:
     """The commit that base names; None for the HEAD of a repository that has no commit yet."""
-    return None if base == "HEAD" and not _has_commits(root) else revision(root, base)
+    return None if base == "HEAD" and not Repository(root).has_commits else revision(root, base)
 
 
-def changed_paths(root: Path, commit: str | None) -> tuple[set[str], set[str]]:
-    """The paths below root that differ from commit: those that it holds, and the new ones."""
-    new = _paths(git(root, "ls-files", "-z", "--others", "--exclude-standard", *(() if commit else ("--cached",))))
+def changed_paths(repository: Repository, commit: str | None) -> set[str]:
+    """The paths from the root that may differ from commit, without looking into the repositories inside this one."""
     if not commit:
-        return set(), set(new)
-    options = ("-z", "--name-status", "--no-renames", "--relative")
-    fields = _paths(git(root, "diff", *options, commit, "--"))
-    statuses = dict(zip(fields[1::2], fields[::2], strict=True))
-    old = {path for path, status in statuses.items() if status != "A"}
-    return old, {*statuses, *new} - old
+        listed = _paths(git(repository.folder, "ls-files", "-z", "--cached"))
+    else:
+        listed = _paths(git(repository.folder, "diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"))
+        # git does not look at a file that is marked assume-unchanged or skip-worktree.
+        unwatched = (path.decode(errors="replace") for path in _UNWATCHED.findall(repository.tracked))
+        listed += [path for path in unwatched if os.path.lexists(repository.folder / path)]
+    return {repository.prefix + path.rstrip("/") for path in (*listed, *repository.untracked)}
 
 
-def same_as_committed(root: Path, commit: str, paths: Sequence[str]) -> set[str]:
-    """Those of the paths whose bytes are the commit's. git also lists a file whose times alone have changed."""
-    blobs = {}
-    for entry in _paths(git(root, "ls-tree", "-r", "-z", commit)):
-        facts, _, path = entry.partition("\t")
-        blobs[path] = facts.split()[-1]
-    same = set()
-    for path in blobs.keys() & paths:
-        file = os.fsencode(root / path)
-        data = os.readlink(file) if os.path.islink(file) else read_regular(file, MAX_HASHED_BYTES)
-        if isinstance(data, bytes):
-            algorithm = "sha1" if len(commit) == 40 else "sha256"
-            if hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest() == blobs[path]:
-                same.add(path)
-    return same
+def is_as_committed(file: Path, version: Stored) -> bool:
+    """Whether its bytes are the commit's. git also lists a file whose times alone have changed."""
+    name = os.fsencode(file)
+    data = os.readlink(name) if os.path.islink(name) else read_regular(name, MAX_HASHED_BYTES)
+    algorithm = "sha1" if len(version.blob) == 40 else "sha256"
+    return isinstance(data, bytes) and (
+        hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest() == version.blob
+    )
 
 
 def text_at(root: Path, commit: str, path: str) -> str:
@@ -67,32 +65,43 @@ def text_at(root: Path, commit: str, path: str) -> str:
         raise
 
 
-def co_changes(root: Path, paths: Sequence[str]) -> list[CoChange] | None:
+def co_changes(workspace: Workspace, paths: Sequence[str]) -> list[CoChange] | None:
     """Other files in the recent commits that touched paths, most often first. None where there is no history."""
-    if not paths or not in_repository(root) or not _has_commits(root):
+    by_repository = defaultdict(list)
+    for path in paths[:100]:
+        repository = chain_to(workspace.root, path)[-1]
+        by_repository[repository].append(repository.inside(path))
+    selection = (f"-{RECENT_COMMITS}", "--full-diff", "--")
+    logs = [_touched(workspace, repository, *selection, *own) for repository, own in by_repository.items()]
+    if all(log is None for log in logs):
         return None
-    options = ("-z", "--no-merges", "--no-renames", "--full-diff", "--name-only", "--relative", "--format=%x01")
-    log = git(root, "log", f"-{RECENT_COMMITS}", *options, "--", *paths[:100])
-    commits = [{path.lstrip("\n") for path in _paths(entry)} - {""} for entry in log.split(b"\1")[1:]]
-    commits = [commit for commit in commits if len(commit) <= SWEEP_FILES]
+    commits = [commit for log in logs for commit in log or ()]
     counts = Counter(path for commit in commits for path in commit - set(paths))
     ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     return [CoChange(path, count, len(commits)) for path, count in ranked if count > 1]
 
 
-def _has_commits(root: Path) -> bool:
-    return bool(git(root, "rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1)))
+def churn(workspace: Workspace, commits: int) -> Counter[str] | None:
+    """How many of the latest commits touched each file, sweeps aside. None where there is no history."""
+    touched = _touched(workspace, Repository(workspace.root), f"-{commits}", "--", ".")
+    return None if touched is None else Counter(path for commit in touched for path in commit)
+
+
+def _touched(workspace: Workspace, repository: Repository, *selection: str) -> list[set[str]] | None:
+    """The files of each commit that is no sweep."""
+    if not in_repository(repository.folder) or not repository.has_commits:
+        return None
+    options = ("-z", "--no-merges", "--no-renames", "--name-only", "--relative", "--format=%x01")
+    try:
+        log = git(repository.folder, "log", *options, *selection)
+    except CtxeError as error:
+        if error.code != "MISSING_OBJECT":
+            raise
+        workspace.notices.append(f"Which files changed together is not known. {error.message}")
+        return None
+    commits = [{path.lstrip("\n") for path in _paths(entry)} - {""} for entry in log.split(b"\1")[1:]]
+    return [{repository.prefix + path for path in commit} for commit in commits if len(commit) <= SWEEP_FILES]
 
 
 def _paths(output: bytes) -> list[str]:
     return [path.decode(errors="replace") for path in output.split(b"\0") if path]
-
-
-def churn(root: Path, commits: int) -> Counter[str] | None:
-    """How many of the latest commits touched each file, sweeps aside. None where there is no history."""
-    if not in_repository(root) or not _has_commits(root):
-        return None
-    options = ("-z", "--no-merges", "--no-renames", "--name-only", "--relative", "--format=%x01")
-    log = git(root, "log", f"-{commits}", *options, "--", ".")
-    touched = [{path.lstrip("\n") for path in _paths(entry)} - {""} for entry in log.split(b"\1")[1:]]
-    return Counter(path for commit in touched if len(commit) <= SWEEP_FILES for path in commit)

@@ -74,7 +74,7 @@ def of_branch(index: Index, branch: Branch, found: Collector, base: str) -> list
 
 
 def _users(index: Index, branch: Branch, found: Collector) -> Found:
-    gone = [site for change in branch.changes for it in change.removed for site, _ in leftovers(index, change, it)]
+    gone = [site for change in branch.by_path for it in change.removed for site, _ in leftovers(index, change, it)]
     reach = impact.reach(index, touched_symbols(index, branch.changes), 1, gone)
     sites = [dependent.site for dependent in reach.dependents]
     words = [f"{len(sites)} definitions that did not change use it. The graph does not see every use: grep for more."]

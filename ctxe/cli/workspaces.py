@@ -12,7 +12,7 @@ from ctxe.cli.common import emit, json_option
 from ctxe.disk import write_atomically
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.records.store import Records
-from ctxe.workspace import ALLOWED_BY, LINKED, Workspace, existing_folder, known_workspaces, local_path
+from ctxe.workspace import ALLOWED_BY, LINKED, Workspace, existing_folder, known_workspaces, local_path, quoted
 
 
 @click.group(invoke_without_command=True)
@@ -81,30 +81,51 @@ def move(old: str, new: str, as_json: bool) -> None:
 @workspaces.command()
 @click.argument("path")
 @click.option("-y", "--yes", is_flag=True, help="Confirm that the root's records are to be deleted.")
+@click.option("--everywhere", is_flag=True, help="Also delete other roots' records that drew on it through `also`.")
 @json_option
-def forget(path: str, yes: bool, as_json: bool) -> None:
+def forget(path: str, yes: bool, everywhere: bool, as_json: bool) -> None:
     """Delete a root's index, vectors and records. Its own files are never touched.
 
-    The worktrees that were indexed along with it are forgotten too, and the parse cache is emptied.
+    The worktrees that were indexed along with it are forgotten too, and the parse cache is emptied. Records of other
+    roots that hold its code are named, and deleted if you agree.
     """
     from ctxe.indexing import parse_cache
     from ctxe.records import relocation
 
-    workspace = _root(path)
+    try:
+        workspace = _root(path)
+    except CtxeError:
+        workspace = Workspace(Path(os.path.realpath(local_path(path))))  # it may have been forgotten already
+        if not (everywhere and relocation.drawing_on([workspace])):
+            raise
     worktrees = [other for other in known_workspaces() if other != workspace and other.allowed_by == workspace.root]
     if (count := sum(len(Records(each).ids()) for each in (workspace, *worktrees))) and not yes:
         roots = ", ".join(str(each.root) for each in (workspace, *worktrees))
         question = f"This deletes {count} record{'s' * (count != 1)} of {roots} for good."
-        if not sys.stdin.isatty() or not click.confirm(f"{question} Go on?", err=True):
+        if not _agrees(f"{question} Go on?"):
             raise CtxeError("NOT_CONFIRMED", f"{question} Nothing was deleted: pass --yes to confirm.", records=count)
-    for each in (*worktrees, workspace):
+    others = relocation.drawing_on([workspace, *worktrees])
+    names = "\n".join(f"  record {record_id} of {other.root}" for other, record_id in others)
+    if others and not (everywhere or yes):
+        everywhere = _agrees(f"These hold its code too, through `also`:\n{names}\nDelete them?")
+    for other, record_id in others if everywhere else ():
+        Records(other).delete(record_id)
+    for each in (each for each in (*worktrees, workspace) if each.registered):
         relocation.forget(each)
     parse_cache.clear()
-    emit(
-        {"root": str(workspace.root), "deleted_records": count, "worktrees": [str(each.root) for each in worktrees]},
-        "\n".join(f"Forgot {each.root}." for each in (workspace, *worktrees)),
-        as_json,
-    )
+    lines = [f"Forgot {each.root}." for each in (workspace, *worktrees)]
+    if others and everywhere:
+        lines += ["Deleted these, which held its code through `also`:", names]
+    elif others:
+        command = f"ctxe workspaces forget --everywhere {quoted(str(workspace.root))}"
+        lines += ["These still hold its code, through `also`:", names, f"`{command}` deletes them."]
+    rows = [{"root": str(other.root), "record_id": record_id, "deleted": everywhere} for other, record_id in others]
+    forgotten = {"root": str(workspace.root), "deleted_records": count, "worktrees": [str(it.root) for it in worktrees]}
+    emit(forgotten | {"records_elsewhere": rows}, "\n".join(lines), as_json)
+
+
+def _agrees(question: str) -> bool:
+    return sys.stdin.isatty() and click.confirm(question, err=True)
 
 
 def _root(given: str) -> Workspace:

@@ -17,6 +17,7 @@ from ctxe.clients.skills import skill_files
 from ctxe.config import Settings, load_settings
 from ctxe.daemon import control
 from ctxe.errors import CtxeError, storage_error
+from ctxe.git import outdated
 from ctxe.processes import find_program
 from ctxe.workspace import enclosing, project_root, quoted
 
@@ -48,7 +49,7 @@ def run_checks(folder: Path, *, call_model: bool) -> Iterator[tuple[str, Finding
         )
         yield from _model_over_mcp(root, settings, call_model)
     yield "grammars", _grammars()
-    yield "git", Finding("ok", path) if (path := find_program("git")) else _no_git()
+    yield "git", _attempt(_git, "Install git again.")
     yield "daemon", _attempt(lambda: Finding("ok", control.summary()), "Set CTXE_DAEMON=off.")
     yield "mcp", _attempt(_server, REINSTALL)
 
@@ -98,8 +99,10 @@ def _grammars() -> Finding:
     return Finding("ok", f"{len(GRAMMARS)} languages load")
 
 
-def _no_git() -> Finding:
-    return Finding("warn", "git is not on PATH, so `ctxe check` and history are unavailable", "Install git.")
+def _git() -> Finding:
+    if not (path := find_program("git")):
+        return Finding("warn", "git is not on PATH, so `ctxe check` and history are unavailable", "Install git.")
+    return Finding("fail", too_old, "Upgrade git.") if (too_old := outdated()) else Finding("ok", path)
 
 
 def _keyring(settings: Settings) -> Finding:

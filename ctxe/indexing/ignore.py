@@ -11,10 +11,13 @@ from ctxe.indexing.patterns import Matcher, matcher
 from ctxe.indexing.stamps import printable, read_regular, stamp_of
 from ctxe.indexing.terms import digest
 from ctxe.indexing.text import decode
+from ctxe.workspace import Workspace
+from ctxe.worktrees import git_folder_of_linked, top_of, twins
 
 # The weakest rules: `!node_modules/` in any ignore file takes one back.
 BUILT_IN = ("node_modules/", "bower_components/", "__pycache__/", ".tox/", ".gradle/", ".DS_Store", "*.sw[op]", "*~")
-_MAX_RULE_BYTES = 2_000_000
+OWN_RULES = ".ctxeignore"
+MAX_RULE_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Rules:
     closed: bool = False  # the folder is ignored, and entered only for such files
     digest: int = 0
     inputs: tuple[tuple[bytes, int], ...] = ()  # the stamped files that this folder added to its parent's rules
+    twins: tuple[bytes, ...] = ()  # this folder in the other worktrees whose own rules hold here too
 
     def ignored_by(self, path: str, *, by_git: bool = False) -> str:
         """The origin of the rule that leaves out an absolute path, or "". A folder's path ends with a slash."""
@@ -71,16 +75,29 @@ def root_rules(root: bytes) -> Rules:
     top = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), folder)
     chain = [os.fsencode(above) for above in reversed((folder, *folder.parents)) if above.is_relative_to(top)]
     rules, inputs = Rules(gits=(_built_in(spelled(chain[0])),)), list[tuple[bytes, int]]()
+    others = _ruling_worktrees(folder)
     for above in chain:
         if above != chain[0] and rules.ignored_by(spelled(above)):
             # The user asked for this folder by name, so the repository that ignores it has no say.
             return rules_below(Rules(gits=(_built_in(spelled(root)),)), root)
-        rules = rules_below(rules, above, watch_absent=above != root)
+        rules = rules_below(rules, above, watch_absent=above != root, twins=others if above == chain[0] else None)
         inputs += rules.inputs
     return replace(rules, inputs=tuple(inputs))
 
 
-def rules_below(parent: Rules, folder: bytes, *, watch_absent: bool = False) -> Rules:
+def _ruling_worktrees(root: Path) -> tuple[bytes, ...]:
+    """A new worktree lacks an untracked .ctxeignore, so it obeys the main worktree's, and the indexed one's."""
+
+    def rules_here(other: Workspace) -> bool:
+        is_main = not git_folder_of_linked(top_of(str(other.root)))
+        return is_main or (other.registered and other.allowed_by == other.root)
+
+    return tuple(os.fsencode(top_of(other)) for other in twins(str(root)) if rules_here(Workspace(Path(other))))
+
+
+def rules_below(
+    parent: Rules, folder: bytes, *, watch_absent: bool = False, twins: tuple[bytes, ...] | None = None
+) -> Rules:
     """The rules in force in folder, given those of its parent."""
     base = spelled(folder)
     own, gits, tracked = parent.own, parent.gits, parent.tracked
@@ -89,10 +106,12 @@ def rules_below(parent: Rules, folder: bytes, *, watch_absent: bool = False) -> 
     texts: list[str] = []
 
     def layer(path: bytes, *, watch: bool, follow: bool = False) -> tuple[Layer, ...]:
-        path = os.path.realpath(path) if follow else path
+        if follow and os.path.islink(path):
+            inputs.append((path, stamp_of(path)))
+            path, watch = os.path.realpath(path), True
         if (exists := os.path.lexists(path)) or watch:
             inputs.append((path, stamp_of(path)))
-        data = read_regular(path, _MAX_RULE_BYTES) if exists else None
+        data = read_regular(path, MAX_RULE_BYTES) if exists else None
         if not (text := decode(data) if isinstance(data, bytes) else None):
             return ()
         texts.append(f"{printable(path)}\n{text}")
@@ -105,9 +124,21 @@ def rules_below(parent: Rules, folder: bytes, *, watch_absent: bool = False) -> 
         inputs += [(path, stamp_of(path)) for path in watched]
         texts += [base, *sorted(tracked)]
     gits = layer(os.path.join(folder, b".gitignore"), watch=watch_absent) + gits
-    own = layer(os.path.join(folder, b".ctxeignore"), watch=watch_absent) + own
+    if twins is None:
+        twins = tuple(os.path.join(above, os.path.basename(folder.rstrip(b"/"))) for above in parent.twins)
+    for place in (*twins, folder):
+        path = os.path.join(place, os.fsencode(OWN_RULES))
+        _refuse_if_unreadable(path)
+        own = layer(path, watch=watch_absent or place != folder, follow=True) + own
     combined = digest(repr((parent.digest, texts)).encode()) if texts else parent.digest
-    return Rules(own, gits, tracked, closed, combined, tuple(inputs))
+    return Rules(own, gits, tracked, closed, combined, tuple(inputs), twins)
+
+
+def _refuse_if_unreadable(path: bytes) -> None:
+    """Going on without its rules would index what they hide."""
+    if os.path.isfile(path) and not isinstance(read_regular(os.path.realpath(path), MAX_RULE_BYTES), bytes):
+        problem = f"{printable(path)} cannot be read, or is over {MAX_RULE_BYTES:,} bytes, so its rules cannot be kept."
+        raise CtxeError("INVALID_CONFIG", f"{problem} Fix its permissions, or shorten it.")
 
 
 def _repository(

@@ -199,10 +199,11 @@ class IgnoreRules:
         self._scan = _Scan(root, {})
 
     def ignores(self, path: str) -> bool:
-        """Whether a rule leaves out a file, or a folder above it."""
+        """Whether a rule leaves out a path, or a folder above it. A folder's path ends with a slash."""
         steps = os.fsencode(path).split(b"/")
         return any(
-            self.origin(b"/".join(steps[:depth]), is_folder=depth < len(steps)) for depth in range(1, len(steps) + 1)
+            self.origin(b"/".join(steps[:depth]), is_folder=depth < len(steps))
+            for depth in range(1, len(steps) + bool(steps[-1]))
         )
 
     def origin(self, path: bytes, *, is_folder: bool) -> str:

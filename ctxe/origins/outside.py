@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxe.analysis.changes import Version
-from ctxe.analysis.history import text_at
+from ctxe.analysis.commits import SUBMODULE, listed
+from ctxe.analysis.repositories import Repository, at_revision
+from ctxe.analysis.visibility import Skipped, Visibility
 from ctxe.errors import CtxeError, InvalidParams
-from ctxe.git import revision
-from ctxe.indexing.skips import skipped_by_content, skipped_by_name
+from ctxe.indexing.skips import REASONS, skipped_by_content, skipped_by_name
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode, split_lines
 from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.origins.installed import Package, package_of
-from ctxe.origins.visibility import Visibility
 from ctxe.query.spans import Origin, Span
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
 
@@ -49,13 +49,21 @@ def read_outside(index: Index, target: str, near: str = "") -> Outside | None:
     old = _OLD_VERSION.fullmatch(target)
     if not old or any(path.endswith(target.partition(":")[0]) for path in index.files):
         return None
-    path, commit = index.workspace.relative(old["path"]), revision(index.workspace.root, old["revision"])
-    if not Visibility(index).shows(path):
+    path = index.workspace.relative(old["path"])
+    repository, commit = at_revision(index.workspace.root, path, old["revision"])
+    text = gate.file_text(_old_text(Visibility(index), repository, commit, path), path)
+    return _part(Version(path, text), Origin("revision", commit[:10]), old["part"] or "")
+
+
+def _old_text(visibility: Visibility, repository: Repository, commit: str, path: str) -> str:
+    stored = list(listed(repository.folder, commit, [repository.from_top(path)]).values())
+    if not visibility.shows(path) or (stored and not visibility.shown(repository, stored)):
         raise InvalidParams(f"{path} is not shown: it is ignored, secret or outside the scope. Give another file.")
-    text = text_at(index.workspace.root, commit, path)
-    if reason := skipped_by_content(text, split_lines(text), is_code=False):
-        raise InvalidParams(f"{target} is not shown, because it is {reason}. Give another file.")
-    return _part(Version(path, gate.file_text(text, path)), Origin("revision", commit[:10]), old["part"] or "")
+    if not stored or stored[0].mode == SUBMODULE:
+        raise CtxeError("NOT_FOUND", f"{commit[:10]} has no file {path}. It may have had another name.")
+    if isinstance(text := visibility.texts(repository, stored)[stored[0]], Skipped):
+        raise InvalidParams(f"{path} at {commit[:10]} is not shown: {REASONS[text.reason]}. Give another file.")
+    return text
 
 
 def _from_a_package(index: Index, target: str, near: str) -> Outside:

@@ -1,16 +1,14 @@
-"""Commits and their hunks, read from what `git log --patch` prints."""
+"""Commits and their hunks, as they may be shown."""
 
-import codecs
-import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ctxe.indexing.skips import skipped_by_content
-from ctxe.models import gate
-
-# Each commit starts with a NUL, which no message or text hunk can hold, and its message ends with one.
-FORMAT = "--format=%x00%H %as %an%n%B%x00"
-_SIDE = re.compile(r'^(?:---|\+\+\+|rename from|rename to) (?:"(.*)"|(.*?))\t?$', re.MULTILINE)
-_HUNK = re.compile(r"^(?=@@ -\d)", re.MULTILINE)
+from ctxe.analysis.commits import SUBMODULE, Entry, Stored
+from ctxe.analysis.repositories import Repository
+from ctxe.analysis.visibility import Skipped, Visibility
+from ctxe.indexing.skips import REASONS
+from ctxe.indexing.text import split_lines
+from ctxe.origins.hunks import Text, hunks_of
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,7 @@ class Patch:
 @dataclass(frozen=True)
 class Commit:
     id: str
+    time: int
     date: str
     author: str
     message: str
@@ -47,36 +46,23 @@ class Commit:
         return self.message.partition("\n")[0]
 
 
-def read_log(output: bytes) -> list[Commit]:
-    fields = output.decode(errors="replace").replace("\r\n", "\n").split("\0")[1:]
-    commits = []
-    for head, diff in zip(fields[::2], fields[1::2], strict=False):
-        first_line, _, message = head.partition("\n")
-        commit_id, date, author = first_line.split(" ", 2)
-        patches = [_patch(text) for text in re.split(r"^diff --git .*\n", diff, flags=re.MULTILINE)[1:]]
-        commits.append(Commit(commit_id, date, author, message.strip(), [it for it in patches if it.path]))
-    return commits
+def patches_of(visibility: Visibility, repository: Repository, entries: Sequence[Entry]) -> dict[Entry, Patch]:
+    """With their hunks. One that is private for what it holds is left out."""
+    texts = visibility.texts(repository, [side for it in entries for side in it.sides if side.mode != SUBMODULE])
+    private = {version for version, text in texts.items() if isinstance(text, Skipped) and text.is_private}
+    return {it: named(repository, it, _hunks(it, texts)) for it in entries if private.isdisjoint(it.sides)}
 
 
-def masked(hunk: str, path: str) -> str:
-    """With its signs set aside, so that a secret is known by the same shape as in a file."""
-    lines = hunk.split("\n")
-    source = "\n".join(line[1:] for line in lines)
-    if skipped_by_content(source, lines, is_code=False):
-        return f"{lines[0].partition(' @@')[0]} @@ (not shown: a private key, or minified text)"
-    return "\n".join(
-        line[:1] + text for line, text in zip(lines, gate.file_text(source, path).split("\n"), strict=True)
-    )
+def named(repository: Repository, entry: Entry, hunks: Sequence[str] = ()) -> Patch:
+    old, new = (repository.from_root(side.path) if side else "" for side in (entry.old, entry.new))
+    return Patch(old, new, list(hunks))
 
 
-def _patch(text: str) -> Patch:
-    """A binary file, or a change of mode alone, has no paths here."""
-    header, *hunks = _HUNK.split(text)
-    paths = [_unquoted(quoted) if quoted else plain for quoted, plain in _SIDE.findall(header)[-2:]] or ["", ""]
-    if "\n+++ " in f"\n{header}":
-        paths = ["" if path == "/dev/null" else path[2:] for path in paths]
-    return Patch(paths[0], paths[1], [hunk.rstrip("\n") for hunk in hunks])
-
-
-def _unquoted(text: str) -> str:
-    return codecs.decode(text.encode(), "unicode_escape").encode("latin-1").decode(errors="replace")
+def _hunks(entry: Entry, texts: Mapping[Stored, str | Skipped]) -> list[str]:
+    sides = []
+    for side in (entry.old, entry.new):
+        text = "" if not side else f"Submodule at {side.blob[:10]}" if side.mode == SUBMODULE else texts[side]
+        if isinstance(text, Skipped):
+            return [f"(not shown: {REASONS[text.reason].partition(':')[0]})"]
+        sides.append(Text(side.path if side else "", split_lines(text)))
+    return hunks_of(sides[0], sides[1], entry.ranges)

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -17,7 +19,7 @@ from ctxe.records.staleness import digest
 from ctxe.records.store import Records
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile
-from ctxe.workspace import MARKER, Workspace
+from ctxe.workspace import MARKER, Workspace, known_workspaces
 
 
 def forget(workspace: Workspace) -> None:
@@ -25,6 +27,19 @@ def forget(workspace: Workspace) -> None:
     with lock(IndexFile(workspace.state).update_lock):
         (workspace.state / MARKER).unlink()
     shutil.rmtree(workspace.state)
+
+
+def drawing_on(roots: Sequence[Workspace]) -> list[tuple[Workspace, int]]:
+    """The records of other roots that drew on these through `also`, and their follow-ups, which quote them."""
+    found = []
+    for other in (other for other in known_workspaces() if other not in roots):
+        ids: list[int] = []
+        for record in reversed(list(Records(other).scan())):
+            drew = any(Path(folder).is_relative_to(it.root) for folder in record.also for it in roots)
+            if drew or (record.follow_up and record.follow_up.record_id in ids):
+                ids.append(record.record_id)
+        found += [(other, record_id) for record_id in ids]
+    return found
 
 
 def move(old: Workspace, new: Workspace) -> dict[int, int]:

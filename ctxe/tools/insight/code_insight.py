@@ -99,7 +99,7 @@ def _health(index: Index, symbols: list[Symbol], limit: int) -> dict[str, Any]:
 
 
 def _hotspots(call: Call, files: Mapping[str, File], limit: int) -> list[dict[str, Any]] | str:
-    if (counts := churn(call.workspace.root, COMMITS)) is None:
+    if (counts := churn(call.workspace, COMMITS)) is None:
         return "unknown, there is no git history"
     hottest = sorted(counts.keys() & files.keys(), key=lambda path: (-counts[path] * files[path].lines, path))
     return [{"path": path, "commits": counts[path], "lines": files[path].lines} for path in hottest[:limit]]

@@ -156,7 +156,7 @@ def run(request: Request, call: Call) -> Reply:
         unseen.append(f"uses in strings, templates and skipped files of {counted(unsought, 'changed name')}")
     if opaque:
         unseen.append(f"what depends on {listing(opaque[:3], len(opaque))}, where no definition changes")
-    history = co_changes(call.workspace.root, paths)
+    history = co_changes(call.workspace, paths)
     changed = (
         [symbol.qualified for symbol in (*named, *edited)]
         + files

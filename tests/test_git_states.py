@@ -312,3 +312,11 @@ def test_forgetting_a_root_names_the_other_records_that_hold_its_code_and_offers
     offered = re.findall("`ctxe workspaces forget (.*)`", said)[0].split()
     assert len(json.loads(CliRunner().invoke(forget, [*offered, "--json"]).output)["records_elsewhere"]) == 2
     assert records.ids() == [2]
+
+
+def test_a_line_that_the_index_leaves_out_is_left_out_of_the_past_too(repo):
+    made = repo({"cache.py": f"{CACHE}LOGO = '{'QUJD' * 30_000}'\n"}, git=True)
+    made.write("cache.py", f"{CACHE}LOGO = '{'QUJE' * 30_000}'\n")
+    shown = [made.text("git_history", **{name: "HEAD"}) for name in ("base", "revision")]
+    for text in [*shown, made.text("read_code", targets=["cache.py@HEAD"])]:
+        assert "120,000 characters left out" in text and "QUJ" not in text

@@ -11,7 +11,6 @@ from ctxe.analysis.commits import LINK, MOST_PATHS, RAW, SUBMODULE, Stored
 from ctxe.analysis.repositories import Repository
 from ctxe.git import git
 from ctxe.indexing.ignore import MAX_RULE_BYTES, OWN_RULES, Layer, Rules
-from ctxe.indexing.long_lines import without_long_lines
 from ctxe.indexing.notebooks import notebook_source
 from ctxe.indexing.patterns import matcher
 from ctxe.indexing.scan import IgnoreRules
@@ -68,7 +67,7 @@ class Visibility:
         return {it for it in versions if it.path not in later}
 
     def texts(self, repository: Repository, versions: Collection[Stored]) -> dict[Stored, str | Skipped]:
-        """Each version's text as the index would have it. Check them with shown() first."""
+        """Each version's text as the index would read it. Check them with shown() first."""
         texts: dict[Stored, str | Skipped] = {}
         for version in versions:
             name = os.fsencode(posixpath.basename(version.path))
@@ -89,7 +88,7 @@ class Visibility:
         language = language_of(path + extension, text)
         if reason := skipped_by_content(text, split_lines(text), is_code=language in GRAMMARS):
             return Skipped(reason)
-        return without_long_lines(text, language)
+        return text
 
     def _hidden_later(self, repository: Repository, paths: set[str], since: str, hops: int = MOST_HOPS) -> set[str]:
         """Those of these files that were ignored by the time that they went, or that went to a hidden place."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ctxe.analysis.changes import Change, plain_lines, uncommitted
+from ctxe.analysis.changes import Change, Version, plain_lines, uncommitted
 from ctxe.git import merge_base
 from ctxe.indexing.view import Index
 from ctxe.origins.hunks import Text, hunks_of
@@ -64,7 +64,8 @@ def _sources(gone: dict[str, tuple[str, ...]], new: dict[str, tuple[str, ...]]) 
 
 def patch_of(change: Change) -> Patch:
     """From the texts, since git would run the repository's filters to read the working tree."""
-    old, new = (Text(it.path, plain_lines(it.text)) if it else Text("", []) for it in (change.before, change.after))
+    versions = (it or Version("", "") for it in (change.before, change.after))
+    old, new = (Text.of(it.path, "\n".join(plain_lines(it.text))) for it in versions)
     return Patch(old.path, new.path, hunks_of(old, new))
 
 

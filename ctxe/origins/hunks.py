@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ctxe.indexing.long_lines import without_long_lines
+from ctxe.indexing.text import split_lines
 from ctxe.models import gate
+from ctxe.syntax.languages import language_of
 
 CONTEXT = 3  # lines
 HEADING_CHARACTERS = 80
@@ -18,6 +21,11 @@ Row = tuple[str, int, int]  # a sign, and how many old and new lines come before
 class Text:
     path: str
     lines: Sequence[str]
+
+    @classmethod
+    def of(cls, path: str, text: str) -> "Text":
+        """With a note in the place of each line that the index leaves out for its length."""
+        return cls(path, split_lines(without_long_lines(text, language_of(path, text))))
 
 
 def hunks_of(old: Text, new: Text, ranges: Sequence[tuple[range, range]] = ()) -> list[str]:

@@ -19,6 +19,7 @@ from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode, split_lines
 from ctxe.indexing.view import Index
 from ctxe.models import gate
+from ctxe.origins.hunks import Text
 from ctxe.origins.installed import Package, package_of
 from ctxe.query.spans import Origin, Span
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
@@ -63,7 +64,7 @@ def _old_text(visibility: Visibility, repository: Repository, commit: str, path:
         raise CtxeError("NOT_FOUND", f"{commit[:10]} has no file {path}. It may have had another name.")
     if isinstance(text := visibility.texts(repository, stored)[stored[0]], Skipped):
         raise InvalidParams(f"{path} at {commit[:10]} is not shown: {REASONS[text.reason]}. Give another file.")
-    return text
+    return "\n".join(Text.of(path, text).lines)
 
 
 def _from_a_package(index: Index, target: str, near: str) -> Outside:

@@ -7,7 +7,6 @@ from ctxe.analysis.commits import SUBMODULE, Entry, Stored
 from ctxe.analysis.repositories import Repository
 from ctxe.analysis.visibility import Skipped, Visibility
 from ctxe.indexing.skips import REASONS
-from ctxe.indexing.text import split_lines
 from ctxe.origins.hunks import Text, hunks_of
 
 
@@ -64,5 +63,5 @@ def _hunks(entry: Entry, texts: Mapping[Stored, str | Skipped]) -> list[str]:
         text = "" if not side else f"Submodule at {side.blob[:10]}" if side.mode == SUBMODULE else texts[side]
         if isinstance(text, Skipped):
             return [f"(not shown: {REASONS[text.reason].partition(':')[0]})"]
-        sides.append(Text(side.path if side else "", split_lines(text)))
+        sides.append(Text.of(side.path if side else "", text))
     return hunks_of(sides[0], sides[1], entry.ranges)

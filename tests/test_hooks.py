@@ -171,12 +171,14 @@ def test_the_plugin_adds_the_advice_to_a_tools_output(shop, tmp_path):
     script = f"""
         const plugin = (await import({json.dumps(plugin.as_uri())})).default;
         const hooks = await plugin.server({{ directory: process.cwd() }});
-        const call = {{ tool: "edit", sessionID: "s", callID: "c" }}, result = {{ output: "Done." }}, system = [];
+        const call = {{ tool: "edit", sessionID: "s", callID: "c" }}, result = {{ output: "Done." }};
+        const system = ["Be brief."];
         await hooks["experimental.chat.system.transform"]({{}}, {{ system }});
         await hooks["tool.execute.before"](call, {{ args: {{ filePath: "tax.py" }} }});
         await hooks["tool.execute.after"](call, result);
-        console.log(result.output, system[0]);"""
+        console.log(result.output, system.length, system[0]);"""
     said = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=shop.root, text=True)
+    assert " 1 Be brief.\n\nctxe has" in said
     assert said.startswith("Done.") and "cart.py:5" in said and "ctxe callgraph" in said
 
 
@@ -190,7 +192,7 @@ def test_the_same_plugin_works_in_opencode_2(shop, tmp_path):
         const hooks = {{}}, domain = {{ hook: async (name, callback) => {{ hooks[name] = callback; }} }};
         const plugin = (await import({json.dumps(plugin.as_uri())})).default;
         await plugin.setup({{ location: {{ directory: process.cwd() }}, session: domain, tool: domain }});
-        const system = [], result = {{ content: "Done." }};
+        const system = [{{ type: "text", text: "Be brief." }}], result = {{ content: "Done." }};
         const call = {{ tool: "edit", sessionID: "s", input: {{ path: "tax.py" }}, status: "completed", result }};
         await hooks.context({{ sessionID: "s", system }});
         await hooks["execute.after"]({{ tool: "edit", status: "error" }});

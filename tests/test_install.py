@@ -14,9 +14,10 @@ from wire import CTXE, Server
 
 from ctxe.cli.install import install, uninstall
 from ctxe.clients import catalog, jsonc
+from ctxe.clients.edits import parse
 from ctxe.clients.server_entry import registered
 from ctxe.errors import CtxeError, InvalidParams
-from ctxe.tools.table import when_to_ask
+from ctxe.tools.table import AGENT_TOOLS, tools_of, when_to_ask
 
 NAMES = [client.name for client in catalog.clients()]
 
@@ -64,6 +65,58 @@ def test_install_is_repeatable_and_uninstall_undoes_it(name, home):
     assert files(home) == first
     run(uninstall, name)
     assert files(home) == {}
+
+
+def test_the_read_only_tools_are_allowed_and_only_what_was_added_is_taken_back(home):
+    mine = json.dumps({"permissions": {"allow": ["mcp__ctxe__read_code", "Bash(ls)"], "deny": ["x"]}}, indent=2)
+    settings = put(home / ".claude/settings.json", mine)
+
+    def allowed():
+        return {rule.removeprefix("mcp__ctxe__") for rule in json.loads(settings.read_text())["permissions"]["allow"]}
+
+    said = run(install, "claude-code", "--tools", "all")
+    assert allowed() == {"Bash(ls)", *(tool.name for tool in tools_of(["all"]) if tool.read_only)}
+    assert f"Allowed without a prompt, in {settings}: semantic_search, ask_context," in said and "ctxe login" in said
+    run(install, "claude-code", "--tools", "agent")
+    assert allowed() == {"Bash(ls)", *AGENT_TOOLS}
+    assert "Allowed" not in run(install, "claude-code", "--no-allow") and settings.read_text() == mine
+    run(install, "claude-code")
+    run(uninstall, "claude-code")
+    assert files(home) == {settings: mine.encode()}
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "mine", "added"),
+    [
+        ("gemini-cli", ".gemini/settings.json", '{\n  "tools": {\n    "a": 1\n  }\n}\n', '"mcp_ctxe_ask_context"'),
+        ("cursor", ".cursor/cli-config.json", '{"permissions": {"allow": [], "deny": []}}', '"Mcp(ctxe:read_code)"'),
+        ("kilo-code", ".config/kilo/kilo.json", '{"permission": {"ctxe_ask_context": "ask"}}', 'code": "allow"'),
+        ("kilo-code", ".config/kilo/kilo.json", '{"permission": "ask"}', '"permission": "ask"'),
+        ("codex", ".codex/config.toml", "[a]\nb = 1\n", "mcp_optional_startup_grace_ms = 10000"),
+        ("codex", ".codex/config.toml", "mcp_optional_startup_grace_ms = 0\n", "grace_ms = 0"),
+        ("codex", ".codex/config.toml", "mcp_optional_startup_grace_ms = 10000\n", "grace_ms = 10000"),
+    ],
+)
+def test_each_clients_own_setting_is_used_and_the_users_choices_stay(name, path, mine, added, home):
+    settings = put(home / path, mine)
+    run(install, name)
+    assert added in settings.read_text() and '"ctxe_ask_context": "allow"' not in settings.read_text()
+    run(uninstall, name)
+    assert parse(settings, settings.read_bytes()) == parse(settings, mine.encode())
+
+
+def test_the_variables_that_codex_forwards_are_part_of_its_entry(home, monkeypatch):
+    listed = 'env_vars = ["MY_KEY", { name = "MY_URL", source = "local" }, "MY_MODEL", "UNSET"]'
+    config = put(home / ".codex/config.toml", f'[mcp_servers.ctxe]\n{listed}\nenv = {{ MY_MODEL = "set" }}\n')
+    for name in ("MY_KEY", "MY_URL", "MY_MODEL", "MY_OTHER"):
+        monkeypatch.setenv(name, "shell")
+    assert registered(*catalog.named(("codex",)), config).env == {
+        "MY_KEY": "shell",
+        "MY_URL": "shell",
+        "MY_MODEL": "set",
+    }
+    run(install, "codex")
+    assert "shell" not in config.read_text()
 
 
 def test_each_client_gets_its_own_format(home):

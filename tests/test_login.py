@@ -142,3 +142,11 @@ def test_a_real_login_is_quiet_and_loads_no_dotenv(log_in, provider, shop):
     shop.write(".env", "CTXE_API_KEY=from-the-repository\n")
     done = shop.cli("login", "--model", "local", "--api-base", provider.url)
     assert (done.returncode, done.stderr, provider.keys) == (0, "Checking openai/local...\n", ["Bearer none"])
+
+
+def test_a_login_says_that_it_is_the_consent_and_gives_the_daily_cap(log_in, provider, monkeypatch):
+    said = log_in()
+    assert "This login is your consent" in said and "There is no daily cap" in said
+    monkeypatch.setenv("CTXE_ASK_DAILY_COST_USD", "2.5")
+    provider.says("OK")
+    assert "The daily cap is $2.5 (ask.daily_cost_usd)." in log_in()

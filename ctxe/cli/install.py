@@ -36,6 +36,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, 
     default=None,
     help="Add a few lines on when to ask ctxe to AGENTS.md or its equivalent. A terminal is asked.",
 )
+@click.option("--allow/--no-allow", default=True, help="Let the read-only tools run without a prompt (the default).")
 @_dry_run
 @json_option
 def install(
@@ -44,6 +45,7 @@ def install(
     hooks: bool,
     tools: str | None,
     instructions: bool | None,
+    allow: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -60,7 +62,7 @@ def install(
     _run(
         chosen,
         lambda client: registration.install(
-            client, root, hooks=hooks, tools=tools, instructions=instructions, dry_run=dry_run
+            client, root, hooks=hooks, tools=tools, instructions=instructions, allow=allow, dry_run=dry_run
         ),
         "Restart the client, then run `ctxe index` in each repository that it should know.",
         dry_run,

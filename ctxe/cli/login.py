@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ctxe.cli.common import emit, json_option, note
 from ctxe.config import load_settings, user_config_path
-from ctxe.config.ask import SMALLEST_WINDOW, ModelSettings
+from ctxe.config.ask import SMALLEST_WINDOW, AskSettings, ModelSettings
 from ctxe.disk import private_folder
 from ctxe.errors import InvalidParams
 from ctxe.models import credentials, subscriptions
@@ -43,6 +43,7 @@ def login(
     With no options it asks. The key is never an argument, where other users could see it. Local servers need none.
     Given no key, it saves the one in the provider's variable, since clients start the server without it.
     A subscription needs none either: a model under chatgpt/ or github_copilot/ signs in with a code in your browser.
+    Logging in is your consent: agents that have ctxe may then run Asks on this model without asking you each time.
     """
     from ctxe.models import variables
     from ctxe.models.chat import ChatModel
@@ -92,6 +93,7 @@ def login(
         lines.append(f"Not saved: {', '.join(secrets)}. `ctxe doctor` shows whether a client can do without.")
     if found:
         lines.append(f"Saved with the login: {', '.join(sorted(found))}.")
+    lines += _consent(load_settings().ask)
     credentials.save_settings(settings, found)
     _save(chosen)
     _mention_overrides()
@@ -110,6 +112,18 @@ def logout(as_json: bool) -> None:
     _mention_overrides()
     lines = [f"No model is set up now. Stored keys removed: {removed}.", *(f"Removed {file}." for file in tokens)]
     emit({"keys_removed": removed, "tokens_removed": list(map(str, tokens))}, "\n".join(lines), as_json)
+
+
+def _consent(ask: AskSettings) -> list[str]:
+    """`ctxe install` lets agents call ask_context with no prompt, so this is where the user agrees to the cost."""
+    caps = [f"${ask.daily_cost_usd:g} (ask.daily_cost_usd)"] if ask.daily_cost_usd else []
+    caps += [f"{ask.daily_tokens:,} tokens (ask.daily_tokens)"] if ask.daily_tokens else []
+    no_cap = "There is no daily cap: set one with `ctxe config set ask.daily_cost_usd 5`, or ask.daily_tokens."
+    return [
+        "This login is your consent: agents that have ctxe may now spend on this model without asking you.",
+        f"The daily cap is {' or '.join(caps)}." if caps else no_cap,
+        "`ctxe usage` shows what was spent, and `ctxe logout` ends it.",
+    ]
 
 
 def _key_at_hand(settings: ModelSettings) -> tuple[str, str, str | None]:

@@ -28,12 +28,23 @@ class Places:
     hooks: Path | None = None
     subagent: Path | None = None
     instructions: tuple[Path, ...] = ()  # the client reads the first of them that exists
+    permissions: Path | None = None  # where they are not in `config`
 
     @property
     def instructions_file(self) -> Path | None:
         """Creating the first choice would hide a later one that the user already has."""
         existing = [path for path in self.instructions if path.exists()]
         return next(iter(existing or self.instructions), None)
+
+
+@dataclass(frozen=True)
+class AllowRule:
+    """How a client's settings let a tool run without a prompt."""
+
+    keys: tuple[str, ...]  # of a list of tools, or of a table that gives each tool `value`
+    spelling: str  # of a tool's name
+    value: str | None = None
+    needs_file: bool = False  # the file has required fields, so only the client may create it
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,9 @@ class Client:
     max_bytes: int = 16_000
     hook_style: HookStyle | None = None
     subagent: Subagent | None = None
+    allow_rule: AllowRule | None = None  # None where read-only tools need no leave, or no file gives it
+    start_wait: tuple[str, int] | None = None  # a setting that holds the first request until the server is up
+    resources: bool = True  # False where they would add tools of the client's own to every request
 
     @property
     def detected(self) -> bool:
@@ -68,6 +82,7 @@ class Client:
             relative.hooks and project / relative.hooks,
             relative.subagent and project / relative.subagent,
             tuple(project / path for path in relative.instructions),
+            relative.permissions and project / relative.permissions,
         )
 
 
@@ -96,7 +111,7 @@ def clients() -> list[Client]:
     copilot_agent = Subagent("Claude Haiku 4.5", named_agent | {"tools": [f"ctxe/{name}" for name in SUBAGENT_TOOLS]})
     github_agent = Path(f".github/{agent}.agent.md")
 
-    def opencode_family(name: str, title: str, program: str, plugin: str) -> Client:
+    def opencode_family(name: str, title: str, program: str, plugin: str, allow_rule: AllowRule | None) -> Client:
         return Client(
             name,
             title,
@@ -123,6 +138,8 @@ def clients() -> list[Client]:
             timeout_key=("timeout", 1000),
             hook_style="plugin",
             subagent=Subagent(None, {"mode": "subagent", "permission": {"edit": "deny", "bash": "deny"}}),
+            allow_rule=allow_rule,
+            resources=False,
         )
 
     return [
@@ -135,6 +152,7 @@ def clients() -> list[Client]:
                 claude / "settings.json",
                 claude / f"{agent}.md",
                 (claude / "CLAUDE.md",),
+                claude / "settings.json",
             ),
             Places(
                 Path(".mcp.json"),
@@ -142,12 +160,14 @@ def clients() -> list[Client]:
                 Path(".claude/settings.json"),
                 Path(f".claude/{agent}.md"),
                 (Path("CLAUDE.md"), Path(".claude/CLAUDE.md"), agents_md),
+                Path(".claude/settings.json"),
             ),
             (claude, claude_json, "claude"),
             fields={"type": "stdio", "alwaysLoad": True},
             timeout_s=1800,
             hook_style="claude",
             subagent=Subagent("haiku", named_agent | {"tools": ", ".join(claude_tools)}),
+            allow_rule=AllowRule(("permissions", "allow"), "mcp__ctxe__{}"),
         ),
         Client(
             "claude-desktop", "Claude Desktop", Places(desktop / "claude_desktop_config.json", None), None, (desktop,)
@@ -177,18 +197,33 @@ def clients() -> list[Client]:
             max_bytes=9_000,  # it cuts the middle out of a reply of about 10 KB
             hook_style="codex",
             subagent=Subagent("gpt-6-luna", named_agent | {"sandbox_mode": "read-only"}),
+            # Its own wait is a second. `required` waits too, but would stop Codex from starting once ctxe is gone.
+            start_wait=("mcp_optional_startup_grace_ms", 10_000),
         ),
         Client(
             "cursor",
             "Cursor",
-            Places(home / ".cursor/mcp.json", home / shared, home / ".cursor/hooks.json", home / f".cursor/{agent}.md"),
             Places(
-                Path(".cursor/mcp.json"), shared, Path(".cursor/hooks.json"), Path(f".cursor/{agent}.md"), (agents_md,)
+                home / ".cursor/mcp.json",
+                home / shared,
+                home / ".cursor/hooks.json",
+                home / f".cursor/{agent}.md",
+                permissions=home / ".cursor/cli-config.json",
+            ),
+            Places(
+                Path(".cursor/mcp.json"),
+                shared,
+                Path(".cursor/hooks.json"),
+                Path(f".cursor/{agent}.md"),
+                (agents_md,),
+                Path(".cursor/cli.json"),
             ),
             (home / ".cursor", "cursor", "cursor-agent"),
             fields={"type": "stdio"},
             hook_style="cursor",
             subagent=Subagent("fast", named_agent),
+            # For its CLI. The editor's permissions.json would override the list that the user keeps in the app.
+            allow_rule=AllowRule(("permissions", "allow"), "Mcp(ctxe:{})", needs_file=True),
         ),
         Client(
             "vscode",
@@ -237,6 +272,7 @@ def clients() -> list[Client]:
             timeout_key=("timeout", 1000),
             hook_style="gemini",
             subagent=Subagent("flash", named_agent | {"tools": gemini_tools}),
+            allow_rule=AllowRule(("tools", "allowed"), "mcp_ctxe_{}"),
         ),
         Client(
             "copilot-cli",
@@ -256,8 +292,10 @@ def clients() -> list[Client]:
             hook_style="copilot",
             subagent=copilot_agent,
         ),
-        opencode_family("opencode", "OpenCode", "opencode", "plugins/ctxe.js"),
-        opencode_family("kilo-code", "Kilo Code", "kilo", "plugin/ctxe.js"),
+        opencode_family("opencode", "OpenCode", "opencode", "plugins/ctxe.js", None),
+        opencode_family(
+            "kilo-code", "Kilo Code", "kilo", "plugin/ctxe.js", AllowRule(("permission",), "ctxe_{}", "allow")
+        ),
     ]
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 from ctxe.clients.catalog import Client, Places, clients
 from ctxe.clients.handshake import served_tools
 from ctxe.clients.model_check import try_as_client
-from ctxe.clients.server_entry import CLIENT_VARIABLE, Launch, lacks_agent_tools, launcher, registered, state_variables
+from ctxe.clients.server_entry import REPLY_VARIABLES, Launch, lacks_agent_tools, launcher, registered, state_variables
 from ctxe.clients.skills import skill_files
 from ctxe.config import Settings, load_settings
 from ctxe.daemon import control
@@ -133,9 +133,7 @@ def _model_over_mcp(root: Path, settings: Settings, call: bool) -> Iterator[tupl
     """Once for each set of variables that the clients would give the server."""
     users: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for name, env in _server_variables(root):
-        shaping = tuple(
-            sorted(item for item in env.items() if not item[0].startswith(("CTXE_REPLY_", CLIENT_VARIABLE)))
-        )
+        shaping = tuple(sorted(item for item in env.items() if not item[0].startswith(REPLY_VARIABLES)))
         users.setdefault(shaping, []).append(name)
     fix = "Run `ctxe login` in this shell, which saves its key and the provider's settings."
     for variables, names in (users or {tuple(state_variables().items()): []}).items():

@@ -155,6 +155,7 @@ def _rewrite_toml(text: str, wanted: Table) -> str:
     if not _holds(edited, wanted):
         merge(document := tomlkit.parse(plain), current, wanted)
         edited = _with_lost_comments(plain, tomlkit.dumps(document)).rstrip("\n") + "\n"
+        edited = edited if plain.startswith("\n") else edited.lstrip("\n")  # the gap below a first key that has gone
     return edited.replace("\n", "\r\n") if "\r\n" in text else edited
 
 

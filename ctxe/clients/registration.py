@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ctxe.clients import additions
 from ctxe.clients.catalog import Client, Places, clients
 from ctxe.clients.edits import Edits, Outcome
 from ctxe.clients.hook_entries import add_hooks, remove_hooks
@@ -30,10 +31,12 @@ def install(
     tools: str | None,
     dry_run: bool,
     instructions: bool | None = None,
+    allow: bool = True,
 ) -> Result:
     """With `instructions` None, the lines are brought up to date if they are there, and otherwise only offered."""
     places, edits, notes = _places(client, project), Edits(project), []
     add_server(edits, client, places.config, bool(project), tools)
+    notes += additions.add(edits, client, places, allow=allow)
     for path, data in _skills(places).items():
         edits.write(path, data)
     if not places.skills:
@@ -91,6 +94,7 @@ def _instructed(places: Places, project: Path | None) -> list[Path]:
 def uninstall(client: Client, project: Path | None, *, leaving: list[Client], dry_run: bool) -> Result:
     """Undo install. A file that a client outside `leaving` still uses stays."""
     places, edits, notes = _places(client, project), Edits(project), []
+    additions.take_back(edits, client, places)
     remove_server(edits, client, places.config)
     if client.hook_style and places.hooks:
         remove_hooks(edits, client.hook_style, places.hooks)

@@ -7,10 +7,12 @@ import sysconfig
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ctxe.clients.catalog import Client
 from ctxe.clients.edits import Edits, Table, parse, section
 from ctxe.processes import find_program
+from ctxe.tools.base import Tool
 from ctxe.tools.table import AGENT_TOOLS, TOOLSETS, tools_of
 from ctxe.workspace import data_home
 
@@ -18,7 +20,11 @@ NAME = "ctxe"
 WAIT_VARIABLE = "CTXE_REPLY_WAIT_S"
 FORMAT_VARIABLE = "CTXE_REPLY_FORMAT"  # not an option: a shared entry may start a teammate's older ctxe
 CLIENT_VARIABLE = "CTXE_CLIENT"
+RESOURCES_VARIABLE = "CTXE_RESOURCES"
+ADDED_VARIABLE = "CTXE_INSTALL_ADDED"  # read by uninstall, and not by the server
 MARGIN_S = 10  # for the reply to be built and to travel before the client gives up
+# They say how to reply, and have no bearing on the model or its key.
+REPLY_VARIABLES = ("CTXE_REPLY_", CLIENT_VARIABLE, RESOURCES_VARIABLE, ADDED_VARIABLE)
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,8 @@ def add_server(edits: Edits, client: Client, path: Path, portable: bool, tools: 
         env = section(path, entry, client.env_key, {})
         env.setdefault(CLIENT_VARIABLE, client.name)
         env.setdefault(FORMAT_VARIABLE, "text")
+        if not client.resources:
+            env.setdefault(RESOURCES_VARIABLE, "off")
         env.setdefault("CTXE_REPLY_MAX_BYTES", str(client.max_bytes))
         if timeout_s:
             wait_s = max(timeout_s - MARGIN_S, timeout_s / 2, 1)
@@ -97,21 +105,52 @@ def remove_server(edits: Edits, client: Client, path: Path) -> None:
         edits.change(path, change)
 
 
-def registered(client: Client, path: Path) -> Launch | None:
-    """What the client would start, as its config says today."""
-    servers = parse(path, Edits().read(path) or b"").get(client.key)
-    if not isinstance(servers, dict):
-        return None
-    if not isinstance(entry := (servers | (_nested_servers(client, servers) or {})).get(NAME), dict):
+def set_variable(edits: Edits, client: Client, path: Path, name: str, value: str) -> None:
+    """In the entry that add_server made. An empty value removes it."""
+
+    def change(config: Table) -> None:
+        env = section(path, _entry(client, config) or {}, client.env_key, {})
+        if value:
+            env[name] = value
+        else:
+            env.pop(name, None)
+
+    edits.change(path, change)
+
+
+def registered(client: Client, path: Path, edits: Edits | None = None) -> Launch | None:
+    """What the client would start, as its config says today, or will say after the edits."""
+    if (entry := _entry(client, parse(path, (edits or Edits()).read(path) or b""))) is None:
         return None
     env = section(path, entry, client.env_key, {})
-    return Launch(tuple(_argv(entry)), {name: str(value) for name, value in env.items()})
+    forwarded = _forwarded(section(path, entry, "env_vars", [])) if client.name == "codex" else {}
+    return Launch(tuple(_argv(entry)), forwarded | {name: str(value) for name, value in env.items()})
+
+
+def _entry(client: Client, config: Table) -> Table | None:
+    if not isinstance(servers := config.get(client.key), dict):
+        return None
+    entry = (servers | (_nested_servers(client, servers) or {})).get(NAME)
+    return entry if isinstance(entry, dict) else None
+
+
+def _forwarded(listed: list[Any]) -> dict[str, str]:
+    """What Codex passes on from its own environment. Each is listed as a name, or as a table that has one."""
+    names = [str(item.get("name") if isinstance(item, dict) else item) for item in listed]
+    return {name: os.environ[name] for name in names if name in os.environ}
+
+
+def tools_in(argv: Sequence[str]) -> list[Tool]:
+    return tools_of(_sets_in(argv))
 
 
 def lacks_agent_tools(argv: Sequence[str]) -> bool:
     """Whether the skills name tools that this command does not serve. `--tools core` is the user's own choice."""
-    sets = set(re.split("[ ,=]", " ".join(argv[argv.index("mcp") + 1 :]))) & {*TOOLSETS, "agent", "all"}
-    return sets != {"core"} and not {tool.name for tool in tools_of(sets)}.issuperset(AGENT_TOOLS)
+    return _sets_in(argv) != {"core"} and not {tool.name for tool in tools_in(argv)}.issuperset(AGENT_TOOLS)
+
+
+def _sets_in(argv: Sequence[str]) -> set[str]:
+    return set(re.split("[ ,=]", " ".join(argv[argv.index("mcp") + 1 :]))) & {*TOOLSETS, "agent", "all"}
 
 
 def _nested_servers(client: Client, servers: Table) -> Table | None:

@@ -34,7 +34,8 @@ export const Ctxe = async ({ directory }) => {
   return {
     "experimental.chat.system.transform": async (input, output) => {
       const rules = await ctxe.rules(input.sessionID);
-      if (rules) output.system.push(rules);
+      // A part of its own would be sent as a second system message, which some models' templates refuse.
+      if (rules) output.system.push([output.system.pop(), rules].filter(Boolean).join("\n\n"));
     },
     // Older releases pass a tool's arguments only before the call.
     "tool.execute.before": async (input, output) => {
@@ -55,7 +56,9 @@ async function setup(context) {
   const ctxe = adviser(context.location.directory);
   await context.session.hook("context", async (event) => {
     const text = await ctxe.rules(event.sessionID);
-    if (text) event.system.push({ type: "text", text });
+    if (!text) return;
+    const last = event.system.pop();
+    event.system.push(last ? { ...last, text: `${last.text}\n\n${text}` } : { type: "text", text });
   });
   await context.tool.hook("execute.after", async (event) => {
     if (event.status !== "completed" || !TOOLS.has(event.tool)) return;

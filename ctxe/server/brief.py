@@ -15,7 +15,7 @@ _TYPE_KEYS = ("type", "items", "properties", "enum", "anyOf")
 @dataclass(frozen=True)
 class Brief:
     description: str
-    arguments: dict[str, str]  # beside `workspace`; the text is empty where the name says it all
+    arguments: dict[str, str]  # all have `workspace`; the text is empty where the name says it all
 
 
 BRIEFS = {
@@ -27,6 +27,7 @@ BRIEFS = {
         "Answer a question about the code. Returns a checked answer, or else the numbered code: then send your answer "
         "as `draft`, with the same query, to have it checked.",
         {
+            "workspace": "The repository's absolute path, in every ctxe tool",
             "query": "The whole question",
             "facets": '3-6 searches, one for each part, in the code\'s likely words: "validate coupon expiry"',
             "draft": "Each claim cites [path:30-58], or [absent: REGEX]",
@@ -51,7 +52,7 @@ BRIEFS = {
 def input_schema(tool: Tool) -> schemas.Schema:
     """The types come from the tool's request, so they cannot drift from it."""
     whole = schemas.input_schema(tool)
-    texts = {"workspace": "Absolute repository path", **BRIEFS[tool.name].arguments}
+    texts = {"workspace": "", **BRIEFS[tool.name].arguments}
     properties = {
         name: _type_of(argument) | ({"description": texts[name]} if texts[name] else {})
         for name, argument in whole["properties"].items()

@@ -46,9 +46,9 @@ async def _serve(offer: Offer) -> None:
         instructions=offer.instructions,
         on_list_tools=partial(_list_tools, offer),
         on_call_tool=partial(_call_tool, offer),
-        on_list_resources=resources.list_resources,
-        on_list_resource_templates=resources.list_templates,
-        on_read_resource=resources.read_resource,
+        on_list_resources=resources.list_resources if offer.resources else None,
+        on_list_resource_templates=resources.list_templates if offer.resources else None,
+        on_read_resource=resources.read_resource if offer.resources else None,
     )
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -21,6 +21,7 @@ class Offer:
     tools: Sequence[Tool]
     brief: Collection[str]  # the tools that are described in few words
     text_only: bool  # no structuredContent: some clients show a model that in place of the text, and some show both
+    resources: bool
     instructions: str | None
 
 

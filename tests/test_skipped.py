@@ -44,6 +44,12 @@ def test_soft_wrapped_prose_is_indexed_whole(repo, name, paragraph):
         assert index.lines(name) == [paragraph] * 4
 
 
+def test_a_long_list_of_exports_is_no_minified_code(repo):
+    line = f"export {{ {', '.join(f'getTheOrderByItsNumber{n}' for n in range(400))} }} from './api';"
+    with repo({"index.ts": line}).open() as index:
+        assert index.lines("index.ts") == [line]
+
+
 @pytest.mark.parametrize(
     ("path", "text", "place"),
     [

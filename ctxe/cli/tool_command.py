@@ -40,7 +40,7 @@ def command_for(tool: Tool) -> click.Command:
     arguments = [_argument(fields[name]) for name in tool.positional]
     options = [_option(tool, field) for name, field in fields.items() if name not in tool.positional]
     options += [
-        click.Option([flag], is_flag=True, expose_value=False, help="Always so, and taken out of habit.")
+        click.Option([flag], is_flag=True, expose_value=False, help="Accepted as in grep, and always on.")
         for name, flag in tool.short_flags
         if not name
     ]

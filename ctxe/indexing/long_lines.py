@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import xxhash
 
 MAX_LINE = 100_000  # characters
-MAX_DENSE_LINE = 1000  # in a file whose lines are longer than this on average. Prose may be longer.
+MAX_DENSE_LINE = 1000  # in a file whose lines are longer than this on average. Prose and lists may be longer.
 LEFT_OUT = re.compile(r"… [0-9,]+ characters left out \([0-9a-f]{8}\) …")
 
 _ENCODED = re.compile(rf"(?<![\w+/=-])[\w+/=-]{{{MAX_DENSE_LINE},}}", re.ASCII)  # base64 or hexadecimal
@@ -36,17 +36,18 @@ def _shortened(lines: Sequence[str]) -> dict[int, str]:
         if len(line) > limit:
             rest = _ENCODED.sub(lambda data: _note(data[0]), line)
             is_code_around_data = len(rest) <= MAX_DENSE_LINE and not LEFT_OUT.fullmatch(rest.strip())
-            if not is_code_around_data and not (MAX_DENSE_LINE < len(rest) <= MAX_LINE and _is_prose(rest)):
+            if not is_code_around_data and not (MAX_DENSE_LINE < len(rest) <= MAX_LINE and _is_readable(rest)):
                 kept[at] = ""
             elif rest != line:
                 kept[at] = rest
     return kept
 
 
-def _is_prose(line: str) -> bool:
+def _is_readable(line: str) -> bool:
     """Minified code and data have few spaces and much punctuation. Chinese has no spaces, but is all letters."""
     spaces, letters = line.count(" ") / len(line), sum(map(str.isalpha, line)) / len(line)
-    return (spaces > 0.06 and letters > 0.55) or (letters > 0.7 and not line.isascii() and line.count(";") < 10)
+    is_spaced = spaces > 0.06 or 2 * line.count(", ") > line.count(",")
+    return (is_spaced and letters > 0.55) or (letters > 0.7 and not line.isascii() and line.count(";") < 10)
 
 
 def _note(data: str) -> str:

@@ -80,14 +80,13 @@ def unexplained(index: Index, names: Collection[str], own: Iterable[Reference], 
         result += _classified(index, path, places, needs_tree and parses_left > 0)
         parses_left -= needs_tree
     for name, skipped in names_in_skipped(index, names).items():
-        result += [
-            Occurrence(name, each.path, each.line, 0, _kind_of_skipped(index, each.path), "", "") for each in skipped
-        ]
+        result += [Occurrence(name, each.path, each.line, 0, _kind_of_skipped(each.path), "", "") for each in skipped]
     return sorted(result, key=lambda each: KINDS.index(each.kind))
 
 
-def _kind_of_skipped(index: Index, path: str) -> str:
-    return "docs" if path.endswith((".md", ".rst")) and index.attributes.classify(path) == "docs" else "skipped"
+def _kind_of_skipped(path: str) -> str:
+    """Prose and pictures are full of plain words that are no uses."""
+    return "docs" if path.endswith((".md", ".rst")) else "text" if path.endswith(".svg") else "skipped"
 
 
 def _kind_of_reference(found: Reference, is_member: bool) -> str:

@@ -73,7 +73,7 @@ def test_open_parts_are_recalled_and_closing_them_all_ends_the_rounds(shop, prov
     plan = ("plan", {"parts": [{"part": "expiry", "state": "open"}, {"part": "storage", "state": "answered"}]})
     closed = ("plan", {"parts": [{"part": "Expiry", "state": "absent"}]})
     provider.says(calls(plan, ("grep", {"pattern": "expires"})), calls(closed), ANSWER)
-    reply, _ = run_here(shop, effort="high")
+    reply, _ = run_here(shop, effort="high", second_reader=False)
     assert last_message(provider, 1).endswith("Still open: expiry")
     assert provider.requests[2]["tool_choice"] == "none"
     assert [goal["state"] for goal in reply["diagnostics"]["goals"]] == ["answered", "absent"]
@@ -124,7 +124,7 @@ def test_past_the_daily_cap_no_call_is_made(shop, provider, monkeypatch):
 
 def test_a_model_that_goes_in_circles_is_stopped(shop, provider):
     provider.says(calls(("grep", {"pattern": "same"})))
-    reply, _ = run_here(shop, effort="high")
+    reply, _ = run_here(shop, effort="high", second_reader=False)
     assert (reply["error"]["code"], reply["diagnostics"]["rounds"], len(provider.requests)) == ("NO_ANSWER", 3, 5)
     assert "tools" not in provider.requests[-1]
 
@@ -143,7 +143,7 @@ def test_high_effort_sustains_48_rounds_in_a_bounded_prompt(repo, provider, monk
         return calls(read, ("plan", {"parts": [finding]})) if number == 2 else calls(read)
 
     provider.says(step)
-    reply, record = run_here(big, effort="high")
+    reply, record = run_here(big, effort="high", second_reader=False)
     assert (reply["diagnostics"]["rounds"], reply["diagnostics"]["evidence_validity"]["status"]) == (48, "valid")
     for request in provider.requests:
         sent = len(text_of(request).encode()) + len(json.dumps(request["tools"]))
@@ -167,7 +167,7 @@ def test_an_invented_name_gets_one_repair(shop, provider):
     provider.says("It calls `check_coupon` and `CODES` [@Cart.apply_discount][777].", ANSWER)
     reply, _ = run_here(shop)
     told = last_message(provider)
-    assert "`check_coupon` (it is in no code you saw)" in told and "`CODES` (it is in [" in told and "777" in told
+    assert "`check_coupon` (it is in no code you saw)" in told and "`CODES` (" not in told and "777" in told
     assert reply["diagnostics"]["repaired"] and reply["diagnostics"]["evidence_validity"]["status"] == "valid"
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from scripted import ANSWER, refusal, run_here
 
-from ctxe.ask.check.sources import Shown
-from ctxe.ask.check.terms import occurs
-from ctxe.ask.check.verify import verify
+from ctxe.check.sources import Shown
+from ctxe.check.terms import occurs
+from ctxe.check.verify import verify
 from ctxe.records.citations import cited_ids
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Absence, Action, Record, Round
@@ -52,7 +52,8 @@ def check(repo):
             replace(unseen, chunk_id=13),
         ],
     )
-    return partial(verify, sources=Shown(record, shop.open))
+    with shop.open(graph=True) as index:
+        yield partial(verify, sources=Shown(record, index))
 
 
 IDS = "[N] [^N] 【N】 【N†source】 ［N］ [[N]] [#N] <cite>N</cite> <sup>N</sup> [N](#x)".split()
@@ -80,15 +81,15 @@ SENTENCES = [
     ("It returns `round(rate)`, or `round(...)` [11].", []),
     ("It tests `self.items[0] < 50` or `self.items[0] > 5` [11].", ["self.items[0] < 50", "self.items[0] > 5"]),
     ("It calls `hidden` and `tot` [11].", ["hidden", "tot"]),
-    ("`total` rounds [11]. `vat` does too [11]. `vat` raises. [12]", ["vat"]),
+    ("`total` rounds [11]. `vat` raises [11]. `unseen` raises. [12]", ["unseen"]),
     ("`total` rounds, e.g. `rate`. It does so once [11].", []),
-    ("`total` rounds [11].\n\n`vat` is uncited.", ["vat"]),
+    ("`total` rounds [11].\n\n`unseen` is uncited.", ["unseen"]),
     ("It calls apply_tax and TaxTable in rates.py, in JavaScript [11].", ["apply_tax", "TaxTable", "rates.py"]),
     ("Like so [11]:\n```py\nif self.items[0] > 50:\n    ...\n    explode()\n```", ["explode()"]),
     ("`unseen` rounds [13].", ["unseen"]),
-    # A place stands for its own lines only.
-    ("It calls `round` [cart.py:2-3].", ["round"]),
-    ("It calls `round` [11:2-3].", ["round"]),
+    # A place stands for its own lines, and those near them that were shown.
+    ("It calls `round` [cart.py:2-3].", []),
+    ("It calls `hidden` [11:2-3].", ["hidden"]),
     ("It does more [cart.py:8].", ["cart.py:8"]),
     ("It does more [cart.py:1-731].", ["cart.py:1-731"]),
     ("It rounds on line 5, and logs on line 90 [11].", ["90"]),
@@ -98,7 +99,10 @@ SENTENCES = [
     ("It sets `strict=true` [11].", ["strict=true"]),
     ("It answers 404 [12]. It answers 403 [12].", ["403"]),
     ('It says "is too big" [11]. It says "is too small" [11].', ["is too small"]),
-    ("1. It waits [11].\n2. It raises [12].\n\nPath 2 is rare [12]. It has 2 causes [12].", ["2"]),
+    (
+        "1. It waits [11].\n2. It raises [12].\n\nPath 2 is rare [12]. It has 2 causes [12]. It exits with 2 [12].",
+        ["2"],
+    ),
     # Code that is yet to be written.
     ("Add `floor(rate)` after `round` [11][new]. Then `floor(rate)` and `ceil` run [11].", ["ceil"]),
     ("Add this [11][new]:\n```py\nfloor(rate)\n```", []),
@@ -118,7 +122,7 @@ SENTENCES = [
 def test_names_numbers_and_quotations_must_be_in_what_their_sentence_cites(check):
     for draft, unsupported in SENTENCES:
         verdict = check(draft)
-        assert [term for fault in verdict.unsupported for term in fault.terms] == unsupported, draft
+        assert [term for fault in verdict.unsupported for term in fault.terms] == unsupported, verdict.answer
         assert ("unverified" in verdict.answer) == bool(unsupported), draft
 
 
@@ -183,11 +187,9 @@ def test_claims_with_no_citation_are_marked_and_layout_is_not(check):
         assert not check(draft).faults, draft
 
 
-def test_a_sentence_with_no_name_must_share_a_word_with_its_code(check):
-    sentence = "Big carts wait for a timeout before their total is rounded"
-    assert not check(f"{sentence} [11].").faults
-    assert "shares no word" in check(f"{sentence} [12].").answer
-    assert not check("Große Körbe warten, bevor ihre Summe gerundet wird [11].").faults
+def test_only_code_that_the_model_saw_can_mend_a_citation(check):
+    assert check("It raises in `vat` [11].").answer == "It raises in `vat` [11][12]."
+    assert "unverified" in check("It ends with `hidden` [11].").answer
 
 
 def test_the_reader_is_told_what_was_not_checked(check):

@@ -136,3 +136,44 @@ def test_the_installed_server_takes_a_question_to_a_checked_record_with_no_key(r
         assert "discount.expires < today" in json.dumps(code)
         reply = server.call("ask_context", **asked, facets=["validate discount code"], draft=DRAFT)
     assert (reply["mode"], reply["diagnostics"]["evidence_validity"]["status"]) == ("checked", "valid")
+
+
+def test_a_draft_cites_an_old_version_a_commit_and_a_package(repo):
+    library = ".venv/lib/python3.11/site-packages"
+    shop = repo(
+        {
+            ".gitignore": ".venv\n",
+            "limit.py": "import tally\nLIMIT = 40\n",
+            ".venv/pyvenv.cfg": "",
+            f"{library}/tally/__init__.py": "def count(things):\n    return len(things)\n",
+            f"{library}/tally-1.2.dist-info/RECORD": "tally/__init__.py,,\n",
+            f"{library}/tally-1.2.dist-info/METADATA": "Name: tally\nVersion: 1.2\n",
+        },
+        git=True,
+    )
+    shop.write("limit.py", "import tally\nLIMIT = 75\n")
+    shop.commit("Raise the limit for wholesale")
+    commit = shop.git("rev-parse", "--short", "HEAD").strip()
+    reply, validity = checked(
+        shop,
+        f'`LIMIT` was 40 [limit.py@HEAD~1:2]. It was raised to 75 "for wholesale" [commit {commit}]. '
+        "`count` takes the `len` [package:tally.count].",
+    )
+    assert validity["status"] == "valid", reply["answer"]
+    assert [next(iter(place["origin"])) for place in reply["evidence"]["direct"]] == [*["revision"] * 3, "package"]
+    old = reply["evidence"]["direct"][0]["chunk_id"]
+    assert "LIMIT = 40" in shop.cli("fetch", old).stdout
+    assert checked(shop, f"Before, `LIMIT` was 40 [{old}].")[1]["status"] == "valid"
+    for draft, problem in [
+        ("`LIMIT` was 75 [limit.py@HEAD~1:2].", "does not show `75`"),
+        ("It was there [limit.py@nowhere:2].", "is rejected"),
+        ("It was done [commit 0a1b2c3d].", "is rejected"),
+        ("It counts [package:gone.count].", "No installed package"),
+    ]:
+        assert problem in checked(shop, draft)[1]["unsupported"][0]["problem"], draft
+
+
+def test_the_command_exits_with_1_unless_the_draft_is_valid(repo):
+    shop = repo(SHOP)
+    drafts = (DRAFT, DRAFT.replace("validate_code", "check_coupon"), "It is all fine.")
+    assert [shop.cli("ask", QUESTION, "--draft", "-", input=draft).returncode for draft in drafts] == [0, 1, 1]

@@ -85,7 +85,7 @@ def test_an_overflow_shrinks_the_prompt_to_the_named_window(repo, provider):
     big = repo({f"m{n}.py": f"def validate{n}(discount):\n{body}" for n in range(30)})
     overflow = refusal(400, "request (9031 tokens) exceeds the available context size (3000 tokens)")
     provider.says("read: all of them", overflow, "So [absent].")
-    _, record = run_here(big, effort="medium")
+    _, record = run_here(big, effort="medium", second_reader=False)
     first, second = (text_of(request) for request in provider.requests[1:3])
     assert len(second) / 3 + provider.requests[2]["max_tokens"] <= 3000 < len(first) / 3
     assert sum(bool(item.shown) for item in record.evidence) < first.count("\n[")

@@ -65,7 +65,7 @@ def test_a_login_and_then_an_ask_with_rounds_a_resume_a_closing_and_a_repair(sho
     log_in(service.model, *(["--tool-calling"] if service is Ollama else []))
     internet.faults.clear()  # OpenAI says that the login's few tokens were too few
     internet.says(*ROUNDS[:2], Refused(402, "Insufficient Balance"))
-    reply, record = run_here(shop, effort="medium")
+    reply, record = run_here(shop, effort="medium", second_reader=False)
     assert (reply["error"]["code"], len(record.rounds)) == ("MODEL_QUOTA", 2)
 
     internet.says(ROUNDS[2], ROUNDS[2], ROUNDS[2], INVENTED, Turn(ANSWER))  # going in circles brings the closing
@@ -88,7 +88,7 @@ def test_the_examples_are_among_those_tried():
 
 def test_deepseek_gets_its_reasoning_back_after_a_resume_and_no_other_provider_does(shop, internet, use):
     use(DeepSeek, *ROUNDS[:2], Refused(401, "no"))
-    _, record = run_here(shop, effort="high")
+    _, record = run_here(shop, effort="high", second_reader=False)
     internet.says(ROUNDS[2], Refused(401, "no"))
     _, record = run_here(shop, record=record)
     thoughts = internet.hosts[DeepSeek.host].thoughts
@@ -113,7 +113,7 @@ def test_a_record_that_kept_no_reasoning_resumes_with_deepseek(shop, internet, u
 def test_reasoning_with_no_room_in_the_window_is_left_out(shop, internet, use, monkeypatch):
     monkeypatch.setenv("CTXE_MODEL_CONTEXT_TOKENS", "20000")
     use(DeepSeek, *ROUNDS[:2], Refused(401, "no"))
-    _, record = run_here(shop, effort="medium")
+    _, record = run_here(shop, effort="medium", second_reader=False)
     record.rounds[0] = replace(record.rounds[0], reasoning="Hmm. " * 12_000)
     internet.says(Turn(ANSWER))
     run_here(shop, record=record)
@@ -124,7 +124,7 @@ def test_a_gateway_to_deepseek_is_found_out_by_its_refusal(shop, internet):
     internet.hosts["gateway.test"] = gateway = DeepSeek()
     log_in("deepseek-flash", "--api-base", "https://gateway.test/v1", "--tool-calling")
     internet.says(*ROUNDS[:2], Turn(ANSWER))
-    assert run_here(shop, effort="medium")[0]["status"] == "completed"
+    assert run_here(shop, effort="medium", second_reader=False)[0]["status"] == "completed"
     assert len(internet.faults) == 1 and reasoning_in(internet.requests[-1]) == [" ", gateway.thoughts[-2]]
 
 

@@ -63,11 +63,13 @@ class Workspace:
         effort: Effort | None = None,
         response_language: str | None = None,
         follow_up: int | None = None,
+        second_reader: bool | None = None,
         refresh: bool = False,
         progress: Callable[[str], None] = lambda message: None,
     ) -> "ask_reply.Reply":
         """Answer a question. Check the reply's `status`: when the model fails, it is "failed" and `error` says why."""
         arguments = _question(query, facets, draft, base, also, effort, response_language, follow_up, refresh)
+        arguments["second_reader"] = second_reader
         return self._ask(arguments, progress, Event())
 
     async def ask_async(
@@ -81,6 +83,7 @@ class Workspace:
         effort: Effort | None = None,
         response_language: str | None = None,
         follow_up: int | None = None,
+        second_reader: bool | None = None,
         refresh: bool = False,
         progress: Callable[[str], None] = lambda message: None,
     ) -> "ask_reply.Reply":
@@ -88,6 +91,7 @@ class Workspace:
         import asyncio
 
         arguments = _question(query, facets, draft, base, also, effort, response_language, follow_up, refresh)
+        arguments["second_reader"] = second_reader
         abandoned = Event()
         try:
             return await asyncio.to_thread(self._ask, arguments, progress, abandoned)

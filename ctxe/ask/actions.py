@@ -9,7 +9,6 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from ctxe import hints
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS
 from ctxe.ask.efforts import MAX_ACTIONS
 from ctxe.ask.lookups import Found, Later, history, reading, roots, tracing
@@ -21,6 +20,7 @@ from ctxe.models import gate
 from ctxe.query.targets import MISSES, chunk_id_in
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Goal, GoalState, Record
+from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
 
 MOST_GOALS = 24

@@ -1,28 +1,26 @@
 """From the end of the rounds to a checked answer: draft, verify, repair once, deliver."""
 
 from dataclasses import replace
-from functools import partial
 
+from ctxe.ask import second_reader
 from ctxe.ask.briefing import MOST_DIFFS
-from ctxe.ask.check.sentences import whole_sentences
-from ctxe.ask.check.sources import Shown
-from ctxe.ask.check.terms import occurs
-from ctxe.ask.check.verify import UNCITED, UNSHOWN, Verdict, verify
-from ctxe.ask.conversation.code_blocks import one_line, place
 from ctxe.ask.conversation.model_calls import ModelCalls
 from ctxe.ask.conversation.prompt import Prompt, Prompter
 from ctxe.ask.conversation.replies import read_reply
 from ctxe.ask.conversation.templates import render
+from ctxe.ask.repair import patched, repair_prompt
+from ctxe.check.checked import Checked
+from ctxe.check.sentences import whole_sentences
+from ctxe.check.sources import Shown
+from ctxe.check.verify import verify
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
 from ctxe.indexing.current import open_index
 from ctxe.models.failures import ModelError
 from ctxe.query.questions import asks_for_every_place
-from ctxe.records.citations import cited_ids
 from ctxe.records.record import WORKING_TREE, Record
+from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
-
-LISTED_FAULTS = 8
 
 
 async def demand_answer(model: ModelCalls) -> None:
@@ -45,33 +43,25 @@ async def demand_answer(model: ModelCalls) -> None:
 
 async def deliver(model: ModelCalls, workspace: Workspace, settings: Settings) -> None:
     record = model.record
-    sources = Shown(record, partial(open_index, workspace, settings))
-    verdict, cut_off = _judge(record.draft, record.cut_off, sources), record.cut_off
-    if verdict.faults or cut_off:
-        first = verdict
-        try:
-            reply = await model.call("repairing the answer", lambda prompter: _repair_prompt(prompter, first))
-        except ModelError as error:
-            if not first.grounded:
-                raise
-            record.notices.append(
-                f"The answer is as first written, since the call to repair it failed: {error.message}"
-            )
-        else:
-            turn = read_reply(reply.text, reply.calls)
-            second = _judge("" if turn.actions else turn.answer, reply.cut_off, sources)
-            record.repaired = True
-            if second.grounded and (not first.grounded or second.faults + reply.cut_off <= first.faults + cut_off):
-                verdict, cut_off = second, reply.cut_off
-    if not verdict.grounded:
-        record.rejected = verdict.rejected
+    checked, cut_off = _check(record.draft, record.cut_off, record, workspace, settings), record.cut_off
+    if reads_again := second_reader.is_wanted(record, settings.ask):
+        await second_reader.read(checked, model, settings.ask)
+    if (checked.faults or cut_off) and (repair := await _repair(checked, model)):
+        draft, is_cut_off = repair
+        second, record.repaired = _check(draft, is_cut_off, record, workspace, settings), True
+        if reads_again:
+            await second_reader.read(second, model, settings.ask, earlier=checked)
+        if second.grounded and (not checked.grounded or second.faults + is_cut_off <= checked.faults + cut_off):
+            checked, cut_off = second, is_cut_off
+    if not checked.grounded:
+        record.rejected = checked.rejected
         record.draft = ""  # resuming asks for a new one
         raise CtxeError(
             "UNVERIFIED_ANSWER",
             f"No sentence of {record.model}'s answer was borne out by code that it cited, even after a repair, so the "
             "answer is withheld. Read the evidence, or use a more capable model.",
         )
-    verdict.write_to(record)
+    checked.write_to(record)
     record.notices += [*_completeness(record), *_beyond_the_index(record)]
     if model.prompter().question != record.query:
         record.notices.append("The question was too long for the model, which saw its start and its end.")
@@ -107,48 +97,21 @@ def _beyond_the_index(record: Record) -> list[str]:
     return notices
 
 
-def _judge(draft: str, cut_off: bool, sources: Shown) -> Verdict:
-    return verify(whole_sentences(draft) if cut_off else draft, sources)
+def _check(draft: str, cut_off: bool, record: Record, workspace: Workspace, settings: Settings) -> Checked:
+    with open_index(workspace, settings, graph=True) as index:
+        return verify(whole_sentences(draft) if cut_off else draft, Shown(record, index))
 
 
-def _repair_prompt(prompter: Prompter, verdict: Verdict) -> Prompt:
-    """It shows the code in question whole, so a true claim about code that was only named can be kept."""
-    record, known = prompter.record, prompter.record.by_id()
-    in_question = [chunk_id for chunk_id in verdict.rejected if chunk_id in known]
-    unsupported, others = [], []
-    for fault in verdict.unsupported[:LISTED_FAULTS]:
-        in_question += cited_ids(fault.sentence)
-        if not fault.terms or not fault.problem.startswith((UNSHOWN, UNCITED)):
-            others.append((one_line(fault.sentence, 80), one_line(fault.problem, 200)))
-            continue
-        terms = []
-        for term in fault.terms[:LISTED_FAULTS]:
-            holders = _holders(term, record, [*cited_ids(fault.sentence), *verdict.rejected, *verdict.cited])
-            where = f"it is in {_listed(holders)}" if holders else "it is in no code you saw"
-            terms.append(f"`{one_line(term, 80)}` ({where})")
-            in_question += holders
-        unsupported.append((one_line(fault.sentence, 80), ", ".join(terms)))
-    seen = [item.chunk_id for item in record.evidence if item.shown]
-    if not verdict.grounded or verdict.rejected or others or record.cut_off:
-        in_question += verdict.cited or seen
-    faults = render(
-        "repair",
-        cut_off=record.cut_off,
-        uncited="" if verdict.grounded or verdict.cited else f"{_listed(seen[:6])}[absent: PATTERN]",
-        unread=_listed([chunk_id for chunk_id in verdict.rejected if chunk_id in known][:LISTED_FAULTS]),
-        unknown=_listed([chunk_id for chunk_id in verdict.rejected if chunk_id not in known][:LISTED_FAULTS]),
-        unsupported=unsupported,
-        others=others,
-    )
-    return prompter.repair([chunk_id for chunk_id in dict.fromkeys(in_question) if chunk_id in known], faults)
-
-
-def _holders(term: str, record: Record, preferred: list[int]) -> list[int]:
-    found = [item for item in record.evidence if occurs(term, f"{place(item)}\n{item.content}\n{item.history}")]
-    rank = {chunk_id: at for at, chunk_id in enumerate(dict.fromkeys(preferred))}
-    found.sort(key=lambda item: (rank.get(item.chunk_id, len(rank)), not item.shown))
-    return [item.chunk_id for item in found[:2]]
-
-
-def _listed(chunk_ids: list[int]) -> str:
-    return "".join(f"[{chunk_id}]" for chunk_id in chunk_ids)
+async def _repair(checked: Checked, model: ModelCalls) -> tuple[str, bool] | None:
+    """The repaired answer, and whether it was cut off. None if the call fails and the first answer can stand."""
+    try:
+        reply = await model.call("repairing the answer", lambda prompter: repair_prompt(prompter, checked))
+    except ModelError as error:
+        if not checked.grounded:
+            raise
+        model.record.notices.append(
+            f"The answer is as first written, since the call to repair it failed: {error.message}"
+        )
+        return None
+    turn = read_reply(reply.text, reply.calls)
+    return patched(checked, "" if turn.actions else turn.answer), reply.cut_off

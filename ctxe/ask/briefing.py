@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ctxe.analysis import impact
 from ctxe.analysis.breakage import leftovers, touched_symbols
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.lookups import Found, history, roots
 from ctxe.errors import CtxeError
 from ctxe.graph.rows import Reference, Symbol
@@ -29,6 +28,7 @@ from ctxe.records.record import SERVES, WORKING_TREE, Action, Passage, Record
 from ctxe.records.staleness import file_digest
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import TYPE_KINDS
+from ctxe.terminal import one_line
 
 SUMMARY_BYTES, MOST_DIFFS, MOST_CALLERS, NAMED_TESTS, COMMITS = 2500, 150, 25, 8, 8
 ROOT_BYTES, ROOT_NAMES = 6000, 12

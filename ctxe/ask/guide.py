@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from ctxe.ask.conversation.code_blocks import describe, one_line, place
+from ctxe.ask.conversation.code_blocks import describe, place
 from ctxe.ask.lookups import places
 from ctxe.ask.scout import Scouted
 from ctxe.config import Settings
@@ -17,6 +17,7 @@ from ctxe.query.spans import runs
 from ctxe.query.windows import window
 from ctxe.records.citations import cited_ids
 from ctxe.records.record import Action, Evidence, Record
+from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
 
 ENTRIES, ENTRIES_WITH_CODE, WEAK_ENTRIES = 10, 5, 3

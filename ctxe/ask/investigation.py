@@ -6,12 +6,13 @@ It picks up wherever its record stands, so starting and resuming are the same th
 import asyncio
 from collections.abc import Sequence
 
-from ctxe.ask import planning
+from ctxe.ask import planning, second_reader
 from ctxe.ask.actions import perform, updated_goals
 from ctxe.ask.answering import deliver, demand_answer
 from ctxe.ask.conversation.model_calls import ModelCalls, daily_cap
 from ctxe.ask.conversation.prompt import Prompter
 from ctxe.ask.conversation.replies import read_reply
+from ctxe.ask.draft import check_draft
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.ask.scout import scout
 from ctxe.config import Settings
@@ -44,6 +45,11 @@ async def run_ask(record: Record, workspace: Workspace, settings: Settings) -> N
             raise CtxeError("DAILY_CAP", f"Today's model calls have reached {cap}. Raise it, or wait until tomorrow.")
         saver.save(f"scout found {len(record.scouted)} chunks; calling {record.model}")
         model = ModelCalls(saver, ChatModel(settings.model, key))
+        if record.mode == "checked":
+            checked = check_draft(record, workspace, settings)
+            await second_reader.read(checked, model, settings.ask)
+            checked.write_to(record)
+            return
         if scouted and planning.needs_plan(record, scouted) and not _limit(saver, settings):
             await planning.plan(model, keys)
             scouted = scout(record, workspace, settings, keys)

@@ -36,6 +36,7 @@ class Question:
     facets: tuple[str, ...] = ()
     base: str | None = None
     also: tuple[str, ...] = ()
+    second_reader: bool | None = None
 
 
 def begin(question: Question, workspace: Workspace, settings: Settings, *, refresh: bool = False) -> tuple[int, bool]:
@@ -59,11 +60,36 @@ def begin(question: Question, workspace: Workspace, settings: Settings, *, refre
 
 
 def check(question: Question, draft: str, workspace: Workspace, settings: Settings, *, refresh: bool = False) -> int:
-    """The ID of the record that holds the caller's own answer, checked."""
-    from ctxe.ask.check.draft import check_draft
+    """The ID of the record that holds the caller's own answer, checked. A repeat on the same code is kept once."""
+    from ctxe.ask.draft import check_draft
 
-    draft = _masked(draft, workspace, settings)
-    return check_draft(_new_record(question, Records(workspace), settings), draft, workspace, settings, refresh=refresh)
+    if question.second_reader and not settings.model.name:
+        raise CtxeError(
+            "NO_MODEL", "A second reader needs a model, and none is set up. Run `ctxe login`, or do without."
+        )
+    began, records = time.monotonic(), Records(workspace)
+    record = _new_record(question, records, settings)
+    record.format, record.mode, record.model, record.status = 2, "checked", None, "completed"
+    record.draft = _masked(draft, workspace, settings).replace("\r\n", "\n").lstrip("\ufeff")
+    checked = check_draft(record, workspace, settings)
+    if question.second_reader:  # a worker finishes it, as it does an Ask
+        record.model, record.status = settings.model.name, "queued"
+    else:
+        checked.write_to(record)
+    record.elapsed_s = round(time.monotonic() - began, 2)
+    cited = [item.digest for item in record.evidence]
+    identity = (record.query, record.draft, cited, record.model, record.follow_up, workspace.scope, record.fingerprint)
+    key = xxhash.xxh3_128_hexdigest(ascii((identity, [it.verdict for it in checked.sentences])).encode())
+    with records.exclusively():
+        earlier = None if refresh else records.recall(key)
+        if earlier and earlier.status in ("completed", *UNDER_WAY):
+            return earlier.record_id
+        held = records.create(record)
+        records.remember(key, record.record_id)
+    with held:
+        if question.second_reader:
+            _launch(record, held, records, settings)
+    return record.record_id
 
 
 def resume(workspace: Workspace, record_id: int, settings: Settings) -> None:
@@ -73,7 +99,7 @@ def resume(workspace: Workspace, record_id: int, settings: Settings) -> None:
         record = records.read(record_id)
         if record.status in ("completed", *UNDER_WAY):
             return
-        if record.mode == "model" and not settings.model.name:
+        if record.mode != "evidence_only" and not settings.model.name:
             raise CtxeError("NO_MODEL", f"Record {record_id} needs a model, and none is set up. Run `ctxe login`.")
         record, held = _reopen(records, record_id)
     _launch(record, held, records, settings)
@@ -120,7 +146,8 @@ def follow(
 def _key(question: Question, workspace: Workspace, settings: Settings) -> str:
     parts = (question.query.split(), question.effort, question.language, question.follow_up, workspace.scope)
     shaping = (settings.model.name, settings.model.api_base, settings.search, settings.attributes, settings.glossary)
-    return xxhash.xxh3_128_hexdigest(ascii((parts, shaping, *question.facets, *_beyond(question, workspace))).encode())
+    more = (*question.facets, *_beyond(question, workspace), *(["read twice"] if question.second_reader else []))
+    return xxhash.xxh3_128_hexdigest(ascii((parts, shaping, *more)).encode())
 
 
 def _beyond(question: Question, workspace: Workspace) -> Iterator[str]:
@@ -153,6 +180,7 @@ def _new_record(question: Question, records: Records, settings: Settings) -> Rec
         base=question.base,
         also=list(question.also),
         effort=question.effort,
+        second_reader=question.second_reader,
         response_language=question.language and question.language.encode(errors="replace").decode(),
         follow_up=earlier,
         mode="model" if settings.model.name else "evidence_only",

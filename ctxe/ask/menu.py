@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
 from ctxe.query.bridges import line_scores
@@ -20,6 +19,7 @@ from ctxe.records.evidence import Collector, ShownText
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import CALLABLE_KINDS
+from ctxe.terminal import one_line
 
 MOST_ENTRIES = 110
 WHOLE_LINES = 150  # the parts of a longer function are offered one by one

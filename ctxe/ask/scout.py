@@ -8,7 +8,6 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from ctxe.ask import briefing
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
@@ -23,6 +22,7 @@ from ctxe.query.packing import first_lines, size, within
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Record
 from ctxe.store.rows import Chunk
+from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
 
 LAYOUT_BYTES = 300

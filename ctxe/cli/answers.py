@@ -54,13 +54,15 @@ def show(reply: Reply, record: Record, workspace: Workspace, as_json: bool) -> N
 
 
 def finish(record: Record, workspace: Workspace, settings: Settings, as_json: bool, notices: list[str]) -> None:
-    """Show an Ask that the command waited for. One that did not complete is the command's failure."""
+    """Show an Ask that the command waited for. It fails if that did not complete, or is a draft that is not valid."""
     reply = reply_for(record, workspace, settings)
     reply.notices = list(dict.fromkeys([*reply.notices, *workspace.notices, *notices]))
     show(reply, record, workspace, as_json)
     if record.status != "completed":
         if as_json or not sys.stdout.isatty():
             note(f"Error: {reply.headline()}")
+        raise click.exceptions.Exit(1)
+    if record.mode == "checked" and reply.diagnostics.evidence_validity.status != "valid":
         raise click.exceptions.Exit(1)
 
 

@@ -16,7 +16,14 @@ from ctxe.workspace import enclosing, existing_folder, project_root
 @click.option(
     "--facet", "facets", multiple=True, help="A few of the code's words for one part of the question. Repeat it."
 )
-@click.option("--draft", metavar="FILE", help="Check and save your own answer, calling no model. - is stdin.")
+@click.option(
+    "--draft", metavar="FILE", help="Check and save your own answer. Exits with 1 if it is not valid. - is stdin."
+)
+@click.option(
+    "--second-reader/--no-second-reader",
+    default=None,
+    help="Have the model read each sentence again beside its lines. A draft gets this only if you ask.",
+)
 @click.option("--base", metavar="REVISION", help="Ask about the change since the merge base with this revision.")
 @click.option("--also", multiple=True, metavar="PATH", help="Another indexed repository to draw on. Repeat it.")
 @click.option("--effort", metavar="min|medium|high", help="Up to 3, 6 or 48 rounds. By default, ask.effort (min).")
@@ -30,6 +37,7 @@ def ask(
     question: tuple[str, ...],
     facets: tuple[str, ...],
     draft: str | None,
+    second_reader: bool | None,
     base: str | None,
     also: tuple[str, ...],
     effort: str | None,
@@ -57,6 +65,7 @@ def ask(
         "effort": effort,
         "response_language": language,
         "follow_up": follow_up,
+        "second_reader": second_reader,
     }
     arguments |= {"base": base, "also": [str(existing_folder(path)) for path in also]}
     if draft is not None:

@@ -46,6 +46,7 @@ class HighLimits(Limits, frozen=True):
 
 class AskSettings(Section, frozen=True):
     effort: Effort = "min"
+    second_reader: bool | None = None  # unset: at medium and high
     workers: Count = 4  # Asks that run at once, over all workspaces; the rest queue
     daily_tokens: Count | None = None
     daily_cost_usd: Amount | None = None

@@ -3,6 +3,7 @@
 A record is the whole state of an Ask: the next prompt is a function of it, which is what makes resuming exact.
 """
 
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -21,6 +22,10 @@ Status = Literal["queued", "running", "completed", "interrupted", "failed", "can
 Mode = Literal["model", "evidence_only", "checked"]
 Step = Literal["plan", "choose", "act"]
 GoalState = Literal["open", "answered", "absent"]
+# Proved and refuted are the index's word, supported and contradicted the second reader's. Matched means only that the
+# sentence's names, numbers and quotations are in its lines. Unverified means that they are not, or that it cites none.
+Verdict = Literal["proved", "supported", "matched", "refuted", "contradicted", "unverified"]
+FAILED = ("refuted", "contradicted", "unverified")
 UNDER_WAY = ("queued", "running")
 
 
@@ -119,6 +124,29 @@ class Unsupported(msgspec.Struct, frozen=True, omit_defaults=True):
     advice: str = ""  # how the writer of a draft can mend it
 
 
+class Claim(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A sentence of the answer that says something about the code, and how far it was checked."""
+
+    sentence: str
+    verdict: Verdict
+    basis: str = ""  # the index's reason with its place, or the line that the second reader quoted
+
+
+class Tally(msgspec.Struct, frozen=True):
+    """How many of an answer's sentences have each verdict."""
+
+    proved: int
+    supported: int
+    matched: int
+    failed: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.proved} proved by the index, {self.supported} supported by a second reader, "
+            f"{self.matched} only matched by their words" + (f", {self.failed} failed" if self.failed else "")
+        )
+
+
 class Absence(msgspec.Struct, frozen=True):
     """A search that the answer cites, and that found nothing."""
 
@@ -170,12 +198,14 @@ class Record(msgspec.Struct, kw_only=True):
     also: list[str] = []  # other roots
     facets: list[str] = []  # the caller's, or else those of the plan
     model: str | None = None
+    second_reader: bool | None = None  # as the caller asked; None leaves it to the settings
 
     answer: str = ""
     cited: list[int] = []  # the citations that stand in the answer, in order
     rejected: list[int] = []
     unsupported: list[Unsupported] = []
     absences: list[Absence] = []
+    claims: list[Claim] = []
     repaired: bool = False
     limit: str | None = None  # what cut the investigation short
     error: Failure | None = None
@@ -207,6 +237,12 @@ class Record(msgspec.Struct, kw_only=True):
     @property
     def action_rounds(self) -> list[Round]:
         return [past for past in self.rounds if past.step == "act"]
+
+    @property
+    def tally(self) -> Tally | None:
+        """None where no sentence has a verdict: a reading guide, or an answer that was saved without them."""
+        counts = Counter("failed" if claim.verdict in FAILED else claim.verdict for claim in self.claims)
+        return Tally(*(counts[name] for name in Tally.__struct_fields__)) if counts else None
 
     def by_id(self) -> dict[int, Evidence]:
         return {item.chunk_id: item for item in self.evidence}

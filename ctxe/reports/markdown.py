@@ -16,6 +16,7 @@ def as_markdown(report: Report) -> str:
     blocks = [f"# {_line(report.record.query)}", _line(" · ".join(report.facts))]
     blocks += [f"> {_line(warning)}" for warning in report.warnings]
     blocks.append(rewrite(_inert(report.record.answer), citation))
+    blocks.append(report.verdicts)
     blocks += ["## Evidence"] if report.direct else []
     for exhibit in report.direct:
         content = exhibit.evidence.content

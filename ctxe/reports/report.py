@@ -57,6 +57,13 @@ class Report:
         return [*facts, f"{record.elapsed_s:.1f} s"]
 
     @property
+    def verdicts(self) -> str:
+        if tally := self.record.tally:
+            return f"Sentences: {tally}."
+        has_an_answer = self.record.answer and self.record.mode != "evidence_only"
+        return "Its sentences were only matched by their words." if has_an_answer else ""
+
+    @property
     def warnings(self) -> list[str]:
         record, found = self.record, []
         if record.status != "completed":

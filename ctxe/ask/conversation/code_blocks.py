@@ -4,27 +4,17 @@ Only ctxe starts a line with a header. Every line from the repository starts wit
 cannot break out of its line, so no comment or file name can pass for a header or a turn of the conversation.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ctxe.query.packing import first_lines, size
 from ctxe.query.spans import runs
 from ctxe.records.record import Action, Evidence, Passage
+from ctxe.terminal import one_line
 
-LONGEST_LINE = 400
 SMALLEST_EXCERPT = 500  # bytes; a shorter start of a definition tells the model less than its name does
 LONG_RUN = 12  # lines; a shorter run that was shown before is shown again, so that no condition goes missing
 NAMES_SHARE = 0.2  # of a budget, kept for naming what there is no room to show
-
-_BREAKS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_CONTROL_TOKEN = re.compile(r"<(?=[|｜][^\s<>]+[|｜]>|/?(?:start|end)_of_turn>)|\[(?=/?INST\])")
-
-
-def one_line(text: str, longest: int = LONGEST_LINE) -> str:
-    text = text if len(text) <= longest else f"{text[:longest]}…"
-    text = _BREAKS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-    return _CONTROL_TOKEN.sub(r"\g<0>\\", text)
 
 
 def place(item: Evidence) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ctxe.ask.conversation.code_blocks import CodeBlocks, describe, one_line, place
+from ctxe.ask.conversation.code_blocks import CodeBlocks, describe, place
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS, render
 from ctxe.ask.efforts import ALLOWANCES, MAX_ACTIONS, UNCHOSEN_BYTES
 from ctxe.errors import CtxeError
@@ -21,6 +21,7 @@ from ctxe.models.completions import BYTES_PER_TOKEN
 from ctxe.query.packing import first_lines, shares, size
 from ctxe.query.questions import asks_for_every_place
 from ctxe.records.record import Action, Evidence, Passage, Record, Round
+from ctxe.terminal import one_line
 
 SMALL_WINDOW = 6000  # tokens; below it, the short instructions leave room for code
 SMALLEST_ROOM = 1500  # bytes

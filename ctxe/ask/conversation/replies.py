@@ -34,7 +34,7 @@ class Turn:
 
 
 def read_reply(text: str, calls: Sequence[tuple[str, str]] = ()) -> Turn:
-    text = _unwrapped(text)
+    text = unwrapped(text)
     if calls:
         return Turn(tuple(_action(name, arguments) for name, arguments in calls), text)
     actions: list[Action] = []
@@ -55,7 +55,7 @@ def read_reply(text: str, calls: Sequence[tuple[str, str]] = ()) -> Turn:
 
 def read_facets(text: str, calls: Sequence[tuple[str, str]] = ()) -> list[str]:
     """The searches of a plan: lines, a JSON list, or search actions. Prose gives none."""
-    text = _unwrapped(text)
+    text = unwrapped(text)
     written: list[Any] = [
         action.arguments.get("query") for action in read_reply(text, calls).actions if not action.failed
     ]
@@ -69,7 +69,7 @@ def read_facets(text: str, calls: Sequence[tuple[str, str]] = ()) -> list[str]:
 
 def read_choice(text: str, calls: Sequence[tuple[str, str]] = ()) -> tuple[list[int], list[Action]]:
     """The numbers that were chosen from a menu, and the searches that were asked for beside them."""
-    text = _unwrapped(text)
+    text = unwrapped(text)
     asked = [action for action in read_reply(text, calls).actions if not action.failed]
     if asked:
         text = " ".join(str(action.arguments) for action in asked if action.name == "read")
@@ -90,7 +90,7 @@ def _unreadable() -> Turn:
     return Turn((Action(UNREADABLE, {}, problem, failed=True),))
 
 
-def _unwrapped(text: str) -> str:
+def unwrapped(text: str) -> str:
     text = _ECHO.sub("", _THOUGHT.sub("", _clean(text)).strip()).strip()
     wrapped = _WRAPPED.match(text)
     # A reply that begins with one code block and ends with another is not wrapped.

@@ -1,6 +1,5 @@
 """The action history, and reading what is not in the index. Both give evidence with an origin."""
 
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.lookups import Found, Later
 from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
@@ -12,6 +11,7 @@ from ctxe.query.spans import Origin, Span
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.records.staleness import digest
+from ctxe.terminal import one_line
 
 COMMITS, FILES = 8, 30  # of a log, and of one commit
 SHOWN_FILES = 3  # of each commit among several; the rest are named
@@ -26,16 +26,16 @@ def history(
     past, folder = History(index), index.workspace.relative(path)
     if revision:
         folder = folder or index.workspace.relative(target.partition(":")[0] if "/" in target else "")
-        return lambda: _commits(past.of_revision(revision, folder), found)
+        return lambda: commits(past.of_revision(revision, folder), found)
     if text:
-        return lambda: _commits(past.of_text(text.replace("\0", ""), folder, COMMITS), found)
+        return lambda: commits(past.of_text(text.replace("\0", ""), folder, COMMITS), found)
     if not (target or path):
         raise InvalidParams("history needs `target`, `revision` or `text`.")
     subject = subject_of(index, (target or path).strip())
-    return lambda: _commits(subject.log(past, COMMITS), found)
+    return lambda: commits(subject.log(past, COMMITS), found)
 
 
-def _commits(log: Log, found: Collector) -> Found:
+def commits(log: Log, found: Collector) -> Found:
     """Every message comes before any diff, so that a short budget still says what happened."""
     messages = [commit_message(commit, found) for commit in log.commits]
     first: list[Passage] = []

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.lookups import Found
 from ctxe.ask.lookups.history import outside_code
 from ctxe.errors import CtxeError, InvalidParams
@@ -21,6 +20,7 @@ from ctxe.query.targets import MISSES, chunk_id_in, spans_of
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.store.rows import Match
+from ctxe.terminal import one_line
 
 SEARCH_HITS, SEARCH_BODIES = 8, 2
 GREP_CHUNKS, GREP_LINES = 20, 4

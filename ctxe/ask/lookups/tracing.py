@@ -2,7 +2,6 @@
 
 from typing import TypeVar
 
-from ctxe.ask.conversation.code_blocks import one_line
 from ctxe.ask.lookups import Found, places
 from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Reference, Symbol
@@ -18,6 +17,7 @@ from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
 from ctxe.syntax.parsing import Parsed
+from ctxe.terminal import one_line
 
 WHOLE, LISTED = 4, 30  # definitions shown whole, and in all
 NAMED_TESTS = 4

@@ -52,6 +52,10 @@ class Request(BaseRequest, frozen=True, kw_only=True):
         Effort | None, Meta(description="min, medium or high: up to 3, 6 or 48 rounds. By default, ask.effort (min).")
     ] = None
     response_language: Annotated[str | None, Meta(description="The language of the answer.")] = None
+    second_reader: Annotated[
+        bool | None,
+        Meta(description="Have the model read each sentence again beside its lines. A draft needs true for that."),
+    ] = None
     follow_up: Annotated[int | None, Meta(description="Start from this record's answer and evidence.")] = None
     refresh: Annotated[bool, Meta(description="Ask again, even if this question has a record.")] = False
     record_id: Annotated[
@@ -66,8 +70,6 @@ class Request(BaseRequest, frozen=True, kw_only=True):
             if not self.draft.strip() or self.record_id is not None:
                 raise InvalidParams("`draft` takes your whole answer, and no `record_id`.", argument="draft")
             check_text("draft", self.draft, MAX_DRAFT_BYTES)
-        if self.draft and (self.base or self.also):
-            raise InvalidParams("A `draft` can cite only this workspace's files. Leave out `base` and `also`.")
         if self.base:
             check_text("base", self.base, 512)
         if self.response_language:
@@ -81,9 +83,8 @@ def start(request: Request, call: Call) -> tuple[int, list[str]]:
         return request.record_id, []
     effort = request.effort or call.settings.ask.effort
     language, also = request.response_language or None, _other_roots(request.also, call.workspace)
-    question = Question(
-        request.query, effort, language, request.follow_up, tuple(request.facets), request.base or None, also
-    )
+    facets, base = tuple(request.facets), request.base or None
+    question = Question(request.query, effort, language, request.follow_up, facets, base, also, request.second_reader)
     if request.draft:
         return check(question, request.draft, call.workspace, call.settings, refresh=request.refresh), []
     record_id, reused = begin(question, call.workspace, call.settings, refresh=request.refresh)

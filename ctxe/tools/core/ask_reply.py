@@ -7,7 +7,19 @@ import msgspec
 from ctxe.config import Settings
 from ctxe.query.fitting import Cut
 from ctxe.records import staleness
-from ctxe.records.record import UNDER_WAY, Evidence, Failure, Goal, Kind, Mode, Record, Status, Tokens, Unsupported
+from ctxe.records.record import (
+    UNDER_WAY,
+    Evidence,
+    Failure,
+    Goal,
+    Kind,
+    Mode,
+    Record,
+    Status,
+    Tally,
+    Tokens,
+    Unsupported,
+)
 from ctxe.records.store import Records
 from ctxe.tools.base import BaseReply
 from ctxe.workspace import Workspace
@@ -47,6 +59,7 @@ class Validity(msgspec.Struct):
     stale: list[int]
     rejected: list[int]
     unsupported: list[Unsupported]
+    verdicts: Tally | None = None
 
 
 class Diagnostics(msgspec.Struct, omit_defaults=True):
@@ -90,13 +103,16 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
 
     def summary(self) -> str:
         facts, validity = self.diagnostics, self.diagnostics.evidence_validity
+        verdicts = f" Sentences: {validity.verdicts}." if validity.verdicts else ""
         if self.mode == "checked":
-            return f"Record {self.record_id}: the caller's draft, checked by ctxe. Citations {validity.status}."
+            return (
+                f"Record {self.record_id}: the caller's draft, checked by ctxe. Citations {validity.status}.{verdicts}"
+            )
         if self.mode == "evidence_only" or self.kind != "ask":
             return f"Record {self.record_id}: {self.status}, {self.mode if self.kind == 'ask' else self.kind}."
         return (
             f"Record {self.record_id}: {self.status}, citations {validity.status}, {facts.model}, "
-            f"{spending(facts.rounds, facts.tokens, facts.cost_usd)}, {facts.elapsed_s:.0f} s."
+            f"{spending(facts.rounds, facts.tokens, facts.cost_usd)}, {facts.elapsed_s:.0f} s.{verdicts}"
         )
 
     def mending(self) -> list[str]:
@@ -242,14 +258,14 @@ def _validity(record: Record, stale: list[int], *, is_refuted: bool) -> Validity
         stale,
         list(record.rejected),
         list(record.unsupported),
+        record.tally,
     )
 
 
 def _next_step(record: Record, records: Records) -> str:
-    if record.mode == "checked" and (record.unsupported or record.rejected or not (record.cited or record.absences)):
-        return "Mend the draft, and send it again. Each claim cites its lines, as [path:30-58]."
     if record.status == "completed":
-        return ""
+        is_flawed = record.unsupported or record.rejected or not (record.cited or record.absences)
+        return "Mend the draft, and send it again." if record.mode == "checked" and is_flawed else ""
     if record.status in UNDER_WAY:
         return f"`{records.command('get --wait', record.record_id)}` waits for it."
     return f"`{records.command('resume', record.record_id)}` goes on from the last saved round."

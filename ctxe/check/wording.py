@@ -5,13 +5,12 @@ These read English. In another language no name counts as denied, so an absence 
 
 import re
 
-from ctxe.ask.check.terms import Term
+from ctxe.check.terms import Term, is_name
 from ctxe.indexing.terms import parts, stem, words
 from ctxe.records.citations import without_code
 from ctxe.search.query import STOP_WORDS
 
-_FEWEST_WORDS = 5  # a true sentence with fewer often shares none with its code
-_SEVERAL = 2
+_MOST_COUNTED = 20
 
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|none|nowhere|neither|nor|without|lacks?|cannot)\b|n['’]t\b", re.I)
 _CLAUSE_END = re.compile(r"[;:,(—]|\b(?:but|because|since|as|so|instead|unless|if|when|only|except|besides|than)\b")
@@ -30,6 +29,12 @@ _ATTRIBUTES = re.compile(r"\b(?:you|your|question|asked|reported|quoted|tracebac
 _BEFORE_A_VALUE = re.compile(
     r"(?:\b(?:of|to|is|are|than|by|at|most|least|over|under|after|with|default|exits?|returns?|code|limit)"
     r"|[=<>≤≥(:]) ?$"
+)
+_EXAMPLE = re.compile(r"(?:\be\.g\.|\bfor (?:example|instance)|\bsay,|\blooks? like|\bsuppose)[^.;)]*$", re.IGNORECASE)
+_BEFORE_A_LIMIT = re.compile(r"\b(?:to|most|least|than|of|after|every|first|last|only|keeps?|allows?|and) $")
+_BARE_DENIAL = re.compile(
+    r"(?:There (?:is|are) no|Nothing is named|The (?:code|repository) has no) `(?:(?:,|,? or) `)*(?: anywhere)?\W*"
+    r"|` does not (?:exist|appear|occur)(?: anywhere)?\W*"
 )
 _DISCLAIMER = re.compile(
     r"\W*(?:not (?:established|verified|checked|shown)\b|(?:I|we) (?:could ?n[o']t|did ?n[o']t|cannot|can't|have not) "
@@ -73,6 +78,24 @@ def numbers_an_item(sentence: str, term: Term) -> bool:
     return term.kind == "number" and not counts and not _BEFORE_A_VALUE.search(sentence[: term.start])
 
 
+def is_an_example(sentence: str, term: Term) -> bool:
+    """Whether a value is made up to illustrate. A name never is."""
+    return not is_name(term) and bool(_EXAMPLE.search(without_code(sentence)[: term.start]))
+
+
+def counts_things(sentence: str, term: Term, code: str) -> bool:
+    """Whether a number counts what the writer saw, as in "3 routes", and is not a value that code holds for them."""
+    counted = re.match(r" (?:\w+ )?(\w{3,}s)\b", sentence[term.end :])
+    if term.kind != "number" or not counted or not term.text.isdigit() or int(term.text) > _MOST_COUNTED:
+        return False
+    return not re.search(r"(?<![\w.])(?:[2-9]|[0-9]{2,})\b", code) or not _BEFORE_A_LIMIT.search(sentence[: term.start])
+
+
+def only_denies(sentence: str) -> bool:
+    """Whether it says no more than that some names do not exist."""
+    return bool(_BARE_DENIAL.fullmatch(re.sub("`+", "`", without_code(sentence))))
+
+
 def is_disclaimer(sentence: str) -> bool:
     return bool(_DISCLAIMER.match(sentence))
 
@@ -81,21 +104,3 @@ def stems(text: str) -> set[str]:
     """The stems of its words and of its names' parts, less those that say nothing."""
     split = {part for word in set(words(text)) for part in parts(word)}
     return {stem(part) for part in split - STOP_WORDS if len(part) > 2 or not part.isascii()}
-
-
-def is_about_other_code(sentence: str, cited: str, other: set[str]) -> bool:
-    """Whether a sentence shares no word with the code that it cites, and several with the stems of other code.
-
-    The second half spares an answer that is not in the code's language.
-    """
-    said = stems(sentence)
-    if len(said) < _FEWEST_WORDS or len(said & other) < _SEVERAL:
-        return False
-    shown = stems(cited)
-    return not any(_is_akin(one, another) for one in said for another in shown)
-
-
-def _is_akin(one: str, another: str) -> bool:
-    """Code shortens its words, as "auth" for "authentication"."""
-    shorter, longer = sorted((one, another), key=len)
-    return shorter == longer or (len(shorter) > 3 and longer.startswith(shorter))

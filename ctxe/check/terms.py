@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ctxe.ask.check import numbers
-from ctxe.ask.check.references import has_source_extension
-from ctxe.ask.check.sentences import is_block
+from ctxe.check import numbers
+from ctxe.check.references import has_source_extension
+from ctxe.check.sentences import is_block
 from ctxe.records.citations import code_spans, without_code
 
 # Outside backticks, only what cannot be an ordinary word.
@@ -25,7 +25,7 @@ _VALUES = frozenset({"None", "True", "False", "true", "false", "null", "nil", "u
 _NAME = re.compile(r"[@$*&.:]{0,2}\w+(?:(?:\.|::|->|#)\$?\w+)*[!?]?(?:\((?:\.\.\.|…)?\))?")
 _SETTING = re.compile(r"""([\w.-]+)(?:=|: | = )["']?([\w.-]+)["']?""")
 _HASH = re.compile(r"[0-9a-f]{7,64}")
-_GAP = re.compile(r"\.\.\.|…|(?<=[/:=_-])(?:<\w+>|\{\w+\}|\*$)")
+_GAP = re.compile(r"\.\.\.|…|(?<=[/:=_ -])(?:<[\w -]+>|\{\w+\}|\*$)")
 _REQUEST = re.compile(r"(?:GET|POST|PUT|PATCH|DELETE) (?=/)")
 
 
@@ -47,7 +47,12 @@ class Term:
 
 
 def terms(sentence: str, *, with_values: bool = False) -> list[Term]:
-    """Each once, in order. sentence has no citations or list marker."""
+    """Those that code must show, each once, in order. sentence has no citations or list marker."""
+    found = [term for term in every_term(sentence) if not numbers.is_trivial(term.text)]
+    return list({term.text: term for term in found if with_values or term.text not in _VALUES}.values())
+
+
+def every_term(sentence: str) -> list[Term]:
     found = []
     for start, end in code_spans(sentence):
         code = sentence[start:end]
@@ -61,22 +66,29 @@ def terms(sentence: str, *, with_values: bool = False) -> list[Term]:
         if not _PRODUCTS.fullmatch(match[0]) and not (match["file"] and not _is_file_name(match[0])):
             found.append(Term(match[0], "word" if match["proper"] else "code", *match.span()))
     found += [Term(match[0], "number", *match.span()) for match in numbers.in_prose(rest)]
-    wanted = [term for term in found if re.search(r"\w", term.text) and (with_values or term.text not in _VALUES)]
-    return list({term.text: term for term in sorted(wanted, key=lambda term: term.start)}.values())
+    return sorted((term for term in found if re.search(r"\w", term.text)), key=lambda term: term.start)
+
+
+def is_value(term: Term) -> bool:
+    """Whether it is a number, a string, a route or a truth value, and so names nothing."""
+    is_literal = term.text in _VALUES or bool(re.match(r"""[-"'/0-9]""", _REQUEST.sub("", term.text)))
+    return term.kind in ("number", "quotation") or is_literal
 
 
 def occurs(term: str, source: str) -> bool:
     """A name must be there as whole words. Other code must be there as it is, apart from spacing and ellipses."""
     if not term.isdigit() and is_commit(term, source):
         return True
-    if numbers.is_number(term):
+    if numbers.is_number(term) or (numbers.quantity(term) and term not in source):
         return numbers.occurs(term, source)
     if _is_a_constants_value(term, source):
         return True
     if _NAME.fullmatch(term) or re.fullmatch(r"\[[A-Z]\w+\]", term):  # or a C# attribute
         return all(_has_word(word, source) for word in re.findall(r"\w+", term))
     pieces = _GAP.split(_REQUEST.sub("", term))
-    return all(_has_code(piece, source) for piece in pieces) or _has_setting(term, source)
+    if all(_has_code(piece, source) for piece in pieces):
+        return True
+    return _has_setting(term, source) if _SETTING.fullmatch(term) else _is_paraphrased(pieces, source)
 
 
 def is_commit(term: str, source: str) -> bool:
@@ -90,15 +102,29 @@ def is_name(term: Term) -> bool:
 
 
 def _is_a_constants_value(term: str, source: str) -> bool:
-    """Code spells `x-sync-token` as X_SYNC_TOKEN, and a generated enum's `NEW_MAIL` as Kind_NEW_MAIL."""
+    """Code spells `x-sync` as X_SYNC or getXSync, and a generated enum's `NEW_MAIL` as Kind_NEW_MAIL."""
     if re.fullmatch(r"[A-Za-z]+(?:-[A-Za-z]+)+", term):
-        return _has_word(term.replace("-", "_").upper(), source.replace("-", "_").upper())
+        in_camel_case = "".join(word.capitalize() for word in term.split("-"))
+        is_a_constant = _has_word(term.replace("-", "_").upper(), source.replace("-", "_").upper())
+        return is_a_constant or bool(re.search(rf"{in_camel_case}\b", source))
     return bool(re.fullmatch(r"[A-Z_]{4,}", term) and re.search(rf"[a-z]_{term}\b", source))
 
 
+def _is_paraphrased(pieces: list[str], source: str) -> bool:
+    """People shorten a call, or spell out what a template yields. A comparison or a condition must be exact."""
+    code = " ".join(pieces)
+    if re.search(r"[<>]=? ?[\w(-]|[=!]=|&&|\|\||!\w", re.sub(r"[-=]>|\w<[\w, ]+>", " ", code)):
+        return False
+    words = [word.strip("_") for word in re.findall(r"\w+", code)]
+    return all(
+        _has_word(word.lower(), source.lower()) or word in _VALUES or word in ("0", "1") for word in words if word
+    )
+
+
 def _has_word(word: str, source: str) -> bool:
-    """Two underscores inside a name join two names, as in a query's `owner__name`."""
-    before, after = r"(?:(?<![A-Za-z0-9_])|(?<=[a-z]__))", r"(?:(?![A-Za-z0-9_])|(?=__[a-z]))"
+    """A name may follow an escape such as \\n, and two underscores join two names, as in a query's `owner__name`."""
+    before = r"(?:(?<![A-Za-z0-9_])|(?<=[a-z]__)|(?<=\\[nrt0])|(?<=\\x[0-9a-fA-F]{2})|(?<=%[sdv]))"
+    after = r"(?:(?![A-Za-z0-9_])|(?=__[a-z]))"
     return bool(re.search(before + re.escape(word) + after, source))
 
 
@@ -112,9 +138,7 @@ def _has_code(piece: str, source: str) -> bool:
 
 def _has_setting(term: str, source: str) -> bool:
     """`retry=false` is how people write a setting, however the code spells it. The code must not say otherwise."""
-    if not (match := _SETTING.fullmatch(term)):
-        return False
-    name, value = match[1].lower(), match[2].lower()
+    name, value = _SETTING.findall(term.lower())[0]
     lines = [line for line in source.lower().split("\n") if _has_word(name, line)]
     if value in ("true", "false") and lines and not any(re.search(r"\b(?:true|false)\b", line) for line in lines):
         return True

@@ -1,22 +1,23 @@
 """The code behind a reference. An Ask's model may cite what it was shown, and a caller's draft any indexed line."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from ctxe.ask.check.references import ChunkId, Place, Ranges, has_source_extension
-from ctxe.ask.conversation.code_blocks import LONGEST_LINE
+from ctxe.check.references import ChunkId, Elsewhere, Place, Ranges, has_source_extension
 from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
 from ctxe.query.spans import runs
 from ctxe.records.evidence import Collector
 from ctxe.records.record import SERVES, Evidence, Record
 from ctxe.store.rows import Chunk
+from ctxe.terminal import LONGEST_LINE
 
 WIDEST_RANGE = 400  # lines; nearly any name would be found in more
+Outside = Mapping[str, Sequence[int] | str]  # for each commit, old version or package: its IDs, or why it has none
 
 
 class Refused(Exception):
@@ -31,24 +32,37 @@ class Excerpt:
     lines: tuple[int, ...]
     width: int | None = LONGEST_LINE  # a prompt cuts longer lines
 
+    def __hash__(self) -> int:
+        return hash((self.evidence.chunk_id, self.lines))
+
+    @property
+    def place(self) -> str:
+        return str(Place(self.evidence.path, runs(self.lines)))
+
+    @cached_property
+    def code(self) -> str:
+        content = self.evidence.content.split("\n")
+        return "\n".join(content[number - self.evidence.start_line][: self.width] for number in self.lines)
+
     @property
     def text(self) -> str:
         """With its path, its name and the history that was read of it, but no line numbers."""
-        item, content = self.evidence, self.evidence.content.split("\n")
-        lines = [content[number - item.start_line][: self.width] for number in self.lines]
+        item = self.evidence
         route = item.reason if item.reason.startswith(SERVES) else ""  # the graph's word, shown in the heading
-        return "\n".join([f"{item.path} {item.symbol} {item.origin_label} {route}", *lines, item.history])
+        return "\n".join([f"{item.path} {item.symbol} {item.origin_label} {route}", self.code, item.history])
 
 
 class Shown:
-    """What an Ask's model saw. The index is opened only to run the search behind an absence."""
+    """What an Ask's model saw."""
 
     unknown_id = "the model had not seen"
 
-    def __init__(self, record: Record, open_index: Callable[[], AbstractContextManager[Index]]) -> None:
-        self.record, self.open_index = record, open_index
+    def __init__(self, record: Record, index: Index) -> None:
+        self.record, self.index = record, index
 
-    def excerpts(self, reference: ChunkId | Place) -> list[Excerpt]:
+    def excerpts(self, reference: ChunkId | Place | Elsewhere) -> list[Excerpt]:
+        if isinstance(reference, Elsewhere):
+            return self._elsewhere(reference.target)
         if isinstance(reference, Place):
             path = self._path(reference.path)
             return self._within(self._in_file(path, reference.ranges), reference.ranges)
@@ -79,6 +93,14 @@ class Shown:
             raise Refused(self.unknown_id)
         return item
 
+    def _elsewhere(self, target: str) -> list[Excerpt]:
+        """A model cites these by their IDs as a rule, but may name a commit by its hash."""
+        commit = target.removeprefix("commit ")[:10]
+        found = [it for it in self.seen() if (it.evidence.origin or {}).get("revision", "").startswith(commit)]
+        if not found:
+            raise Refused("the model had not seen it, or should have cited its ID")
+        return found
+
     def _in_file(self, path: str, ranges: Ranges) -> list[Evidence]:
         """A path that several origins have means the working tree's, and never a diff, whose lines are its own."""
         items = [item for item in self.record.evidence if item.path == path and item.kind not in ("diff", "commit")]
@@ -100,9 +122,10 @@ class Indexed(Shown):
 
     unknown_id = "is not in the index"
 
-    def __init__(self, record: Record, index: Index, keys: list[str]) -> None:
-        super().__init__(record, lambda: nullcontext(index))
-        self.index, self.found = index, Collector(keys=keys)
+    def __init__(self, record: Record, index: Index, found: Collector, outside: Outside) -> None:
+        """found holds the evidence that outside names."""
+        super().__init__(record, index)
+        self.found, self.outside = found, outside
         self.found.read_from(index)
 
     def _paths(self) -> Collection[str]:
@@ -124,9 +147,17 @@ class Indexed(Shown):
         return _only([path for path in paths if path in self.record.draft] or paths)
 
     def _chunk(self, chunk_id: int) -> Evidence:
+        if (item := self.found.evidence.get(chunk_id)) and item.origin:
+            return item
         if not (chunk := self.index.chunks([chunk_id]).get(chunk_id)):
             raise Refused(self.unknown_id)
         return self._collect(chunk)
+
+    def _elsewhere(self, target: str) -> list[Excerpt]:
+        if isinstance(read := self.outside.get(target, "it could not be read"), str):
+            raise Refused(read)
+        items = [self.found.evidence[chunk_id] for chunk_id in read]
+        return [excerpt for item in items for excerpt in self._within([item], ((item.start_line, item.end_line),))]
 
     def _in_file(self, path: str, ranges: Ranges) -> list[Evidence]:
         length = self.index.files[path].lines

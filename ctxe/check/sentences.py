@@ -8,7 +8,7 @@ from ctxe.records.citations import cited_ids, rewrite, without_code
 
 _CITED = r"(?: ?\[[0-9]+\])"
 _SENTENCE_END = re.compile(
-    rf"(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"”]*{_CITED}*(?=\s)|[。！？]{_CITED}*)"
+    rf"(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"”]*{_CITED}*(?=\s|$)|[。！？]{_CITED}*)"
 )
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|[0-9]{1,3}[.)])[ \t]")
 _OWN_LINE = re.compile(r"[ \t]*(?:#{1,6} |\|)")  # a heading or a table's row
@@ -68,6 +68,28 @@ def prose(text: str) -> str:
     return rewrite(text, lambda number: "").strip()
 
 
+def with_words(sentence: str, words: str) -> str:
+    """Other words in a sentence's place, after its list marker and before its line breaks."""
+    marker, after = _ITEM.match(sentence), sentence[len(sentence.rstrip()) :]
+    before = marker[0] if marker else sentence[: len(sentence) - len(sentence.lstrip())]
+    if not words:
+        return ("" if after else before) if marker else after
+    own_marker = _ITEM.match(words)
+    return before + words[own_marker.end() if own_marker else 0 :] + after
+
+
+def with_citations(sentence: str, citations: str) -> str:
+    """sentence with more citations, after its last one or else before its full stop."""
+    if not citations:
+        return sentence
+    if is_block(sentence):
+        return f"{sentence.rstrip()}\n{citations}{sentence[len(sentence.rstrip()) :]}"
+    end = re.search(r"(?:[.!?:。！？]|\s*\|)?\s*$", sentence)
+    assert end
+    body = sentence[: end.start()]
+    return f"{body}{'' if body.endswith(']') else ' '}{citations}{end[0]}"
+
+
 def _paragraphs(text: str) -> list[str]:
     """Paragraphs, list items, headings, table rows and code blocks, each with the blank lines after it."""
     found: list[str] = []
@@ -120,5 +142,7 @@ def _indent(text: str) -> int:
 
 
 def _is_label(sentence: str) -> bool:
-    """Too short to claim anything, such as "No." or a rule. Scripts with no spaces count by the letter."""
-    return len(re.findall(r"[\u3040-\u9fff]{1,3}|[^\W\d]+", prose(sentence))) < 3
+    """Too short to be a claim, such as "No.", a rule or a bold label. Scripts with no spaces count by the letter."""
+    words = prose(sentence)
+    is_bold = re.fullmatch(r"\*\*[^*]+\*\*[.:]?", words)
+    return len(re.findall(r"[\u3040-\u9fff]{1,3}|[^\W\d]+", words)) <= (LABEL_WORDS if is_bold else 2)

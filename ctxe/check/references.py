@@ -22,8 +22,17 @@ class Place:
     ranges: Ranges
 
     def __str__(self) -> str:
-        lines = (f"{start}-{end}" if start != end else str(start) for start, end in self.ranges)
-        return f"{self.path}:{','.join(lines)}"
+        return f"{self.path}:{_lines(self.ranges)}"
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """A commit, or code that is not in the working tree."""
+
+    target: str  # "commit REVISION", "package:NAME" or "path@REVISION", each as read_code takes it
+
+    def __str__(self) -> str:
+        return self.target
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,7 @@ class Proposal:
     """[new]: the code in this sentence is yet to be written, or is an example."""
 
 
-Reference = ChunkId | Place | Search | OpenPoint | Proposal
+Reference = ChunkId | Place | Elsewhere | Search | OpenPoint | Proposal
 
 _NUMBER = r"[0-9]{1,18}(?![0-9])"
 _RANGE = rf"L?({_NUMBER})(?::[0-9]+)?(?:(?: ?[-–—] ?| to |\.\.)L?({_NUMBER})(?::[0-9]+)?)?"
@@ -79,6 +88,22 @@ _IN_PROSE = (
     re.compile(rf"(?<![\w@+$~./\\:-])`?{_PATH}{_TO_LINES}{_LINES}`?"),
 )
 _ABSENT = re.compile(r"absent(?:[:：] ?(?P<pattern>.*?)(?: in `?(?P<path>[^\s`|]+)`?)?)? ?", re.IGNORECASE)
+_COMMIT = re.compile(r"(?i:commit:? ?)(?P<named>[\w./~^-]{1,100})|(?=.*[a-f])(?=.*[0-9])[0-9a-f]{7,40}")
+_ELSEWHERE = re.compile(r"package:[^\s\[\]]{1,300}|[^\s:@\[\]]{1,300}\.\w+@[\w./~^-]{1,100}(?::[\w.-]+)?")
+
+
+def spelling(reference: Reference) -> str:
+    """A reference as a writer would be told to write it."""
+    match reference:
+        case ChunkId(chunk_id, ranges):
+            return f"[{chunk_id}:{_lines(ranges)}]" if ranges else f"[{chunk_id}]"
+        case Search(pattern, path):
+            return f"[absent{': ' * bool(pattern)}{pattern}{' in ' * bool(path)}{path}]"
+        case OpenPoint():
+            return "[open]"
+        case Proposal():
+            return "[new]"
+    return f"[{reference}]"
 
 
 def read_references(text: str, is_file: Callable[[str, str], bool]) -> tuple[str, dict[int, Reference]]:
@@ -171,6 +196,10 @@ def _listed(inner: str, *, needs_label: bool) -> list[Reference]:
             return [OpenPoint()]
         if inner.lower() == "new":
             return [Proposal()]
+        if commit := _COMMIT.fullmatch(inner.replace("`", "")):
+            return [Elsewhere(f"commit {commit['named'] or commit[0]}")]
+        if _ELSEWHERE.fullmatch(target := inner.replace("`", "").replace("package: ", "package:")):
+            return [Elsewhere(target)]
     inner = re.sub(r"^(?:(?:[Ss]ee|[Ss]ource|cf\.):? |F:(?![\\/])|\^)", "", inner.replace("`", ""))
     references: list[Reference] = []
     position = 0
@@ -214,3 +243,7 @@ def has_source_extension(path: str) -> bool:
 
 def _ranges(lines: str) -> Ranges:
     return tuple((int(start), int(end or start)) for start, end in re.findall(_RANGE, lines))
+
+
+def _lines(ranges: Ranges) -> str:
+    return ",".join(f"{start}-{end}" if start != end else str(start) for start, end in ranges)

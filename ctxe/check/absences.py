@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
-from ctxe.ask.check import wording
-from ctxe.ask.check.references import Search
-from ctxe.ask.check.sources import Excerpt, Refused, Shown
-from ctxe.ask.check.terms import Term, occurs
-from ctxe.ask.conversation.code_blocks import one_line
+from ctxe.check import wording
+from ctxe.check.references import Search
+from ctxe.check.sources import Excerpt, Refused, Shown
+from ctxe.check.terms import Term, occurs
 from ctxe.errors import InvalidParams
 from ctxe.query.skipped import names_in_skipped
 from ctxe.records.absences import matches, place_of
 from ctxe.records.record import Absence
+from ctxe.terminal import one_line
 from ctxe.workspace import is_under
 
 MAX_SEARCHES = 40
@@ -56,9 +56,8 @@ class Absences:
         verb = wording.stems(" ".join(sentence[: term.start].split()[-1:]))
         has_context = wording.stems(re.sub(r"\\\w", " ", absence.pattern)) - wording.stems(term.text)
         name = term.text.removesuffix("()")
-        with self.sources.open_index() as index:
-            hits = index.grep(name, path=absence.path, literal=True)
-            skipped = [] if has_context else names_in_skipped(index, [name]).get(name, [])
+        hits = self.sources.index.grep(name, path=absence.path, literal=True)
+        skipped = [] if has_context else names_in_skipped(self.sources.index, [name]).get(name, [])
         for match in skipped:
             if is_under(match.path, absence.path):
                 raise Refused(f"`{term.text}` is found at {one_line(str(match))}")
@@ -88,12 +87,11 @@ class Absences:
         self._searched += 1
         if self._searched > MAX_SEARCHES:
             raise Refused(f"an answer may cite at most {MAX_SEARCHES} searches")
-        with self.sources.open_index() as index:
-            try:
-                absence = Absence(pattern, index.checked_path(path, or_skipped=True))
-                found = matches(index, absence)
-            except InvalidParams as error:
-                raise Refused(f"its search cannot be run: {error.message}") from None
+        try:
+            absence = Absence(pattern, self.sources.index.checked_path(path, or_skipped=True))
+            found = matches(self.sources.index, absence)
+        except InvalidParams as error:
+            raise Refused(f"its search cannot be run: {error.message}") from None
         if found:
             more = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
             raise Refused(f"`{pattern}` is found at {one_line(place_of(found[0]))}{more}")

@@ -1,0 +1,109 @@
+"""Checking an answer that the caller wrote."""
+
+import re
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ctxe.ask.lookups import history
+from ctxe.check.checked import Checked
+from ctxe.check.references import ChunkId, Elsewhere, read_references
+from ctxe.check.sources import Indexed, Outside
+from ctxe.check.terms import occurs
+from ctxe.check.verify import UNCITED, UNSHOWN, verify
+from ctxe.config import Settings
+from ctxe.errors import CtxeError
+from ctxe.git import revision
+from ctxe.indexing.current import open_index
+from ctxe.indexing.view import Index
+from ctxe.origins.history import History
+from ctxe.origins.outside import read_outside
+from ctxe.query.targets import MISSES
+from ctxe.records.citations import cited_ids
+from ctxe.records.evidence import Collector
+from ctxe.records.record import Action, Passage, Record, Unsupported
+from ctxe.records.staleness import check_outside
+from ctxe.records.store import kept_chunks
+from ctxe.terminal import one_line
+from ctxe.workspace import Workspace
+
+ADVISED_TERMS = 3
+MOST_OUTSIDE = 40  # commits, old versions and packages in one draft
+
+
+def check_draft(record: Record, workspace: Workspace, settings: Settings) -> Checked:
+    """Check record.draft against the files as they are. What it cites becomes the record's evidence."""
+    found, record.evidence = Collector(), []
+    outside = _read_outside(record.draft, found, workspace, settings)
+    with open_index(workspace, settings, graph=True) as index:
+        checked = verify(record.draft, Indexed(record, index, found, outside))
+        record.fingerprint = index.fingerprint
+        for sentence, fault in zip((it for it in checked.sentences if it.has_failed), checked.unsupported, strict=True):
+            sentence.advice = _advice(fault, record, index) if sentence.verdict == "unverified" else ""
+    with suppress(CtxeError):  # no git, or no commit yet
+        record.commit = revision(workspace.root, "HEAD")
+    return checked
+
+
+def _read_outside(draft: str, found: Collector, workspace: Workspace, settings: Settings) -> Outside:
+    """Collect what the draft cites beyond the working tree: by name, or by the ID that an earlier Ask gave it."""
+    references = read_references(draft, lambda path, spelling: False)[1].values()
+    targets = list(dict.fromkeys(it.target for it in references if isinstance(it, Elsewhere)))
+    chunk_ids = {it.chunk_id for it in references if isinstance(it, ChunkId)}
+    if not targets and not chunk_ids:
+        return {}
+    with open_index(workspace, settings) as index:
+        next_id, unknown = index.catalog.edition.next_id, chunk_ids - index.chunks(chunk_ids).keys()
+        actions = [_read(index, found, target) for target in targets[:MOST_OUTSIDE]]
+    actions = found.settle(actions, workspace, next_id)
+    for chunk_id, item in kept_chunks(workspace, unknown).items():
+        if item.origin and not check_outside(item, workspace, settings).stale:
+            found.evidence[chunk_id] = replace(item, shown=())
+    too_many = dict.fromkeys(targets, f"a draft may cite at most {MOST_OUTSIDE} such places")
+    return too_many | {it.name: it.result or [passage.chunk_id for passage in it.passages] for it in actions}
+
+
+def _read(index: Index, found: Collector, target: str) -> Action:
+    passages: list[Passage] = []
+    try:
+        if target.startswith("commit "):
+            passages = history.commits(History(index).of_revision(target.removeprefix("commit "), ""), found)[1]
+        elif code := read_outside(index, target):
+            passages = history.outside_code(code, found, "cited by the draft")[1]
+    except CtxeError as error:
+        if error.code not in MISSES:
+            raise
+        return Action(target, {}, one_line(error.message).rstrip("."))
+    return Action(target, {}, "" if passages else "there is no such code", tuple(passages))
+
+
+def _advice(fault: Unsupported, record: Record, index: Index) -> str:
+    """How to mend a sentence."""
+    if fault.problem == UNCITED and not fault.terms:
+        return "End it with the lines that show it, as [path:30-58], or with [open] if you could not find out."
+    if fault.problem == UNCITED or fault.problem.startswith(UNSHOWN):
+        cited = {item.path for item in record.evidence if item.chunk_id in cited_ids(fault.sentence)}
+        places = [_where(term, cited, record, index) for term in fault.terms[:ADVISED_TERMS]]
+        return f"{' '.join(places)} Cite the lines that show it, spell it as they do, or mark an example with [new]."
+    if "is rejected" in fault.problem or fault.problem.startswith("it cited"):
+        return "Cite lines of an indexed file in the workspace, as [path:30-58], with the path from the root."
+    if "not established" in fault.problem:
+        return "Read that place, and name it in the sentence or say less."
+    return (
+        "Correct the claim, or cite a search that finds nothing, as [absent: PATTERN] or [absent: PATTERN in FOLDER]."
+    )
+
+
+def _where(term: str, cited: set[str], record: Record, index: Index) -> str:
+    """The first line that has term: in the sentence's own files, in the draft's, or anywhere."""
+    if any(f"/{path}".endswith(f"/{term}") for path in index.files):
+        return f"`{term}` is a file: cite it with line numbers."
+    longest = max(re.findall(r"\w+", term), key=len)
+    drafted = {item.path for item in record.evidence}
+    hits = [hit for hit in index.grep(longest, literal=True) if occurs(term, hit.text)]
+    if term[0].isdigit():  # the same number elsewhere is a coincidence
+        hits = [hit for hit in hits if hit.path in cited]
+    if not hits:
+        return f"`{term}` was not found."
+    hits.sort(key=lambda hit: (hit.path not in cited, hit.path not in drafted))
+    return f"`{term}` is at {' and '.join(f'{hit.path}:{hit.line}' for hit in hits[:2])}."

@@ -1,0 +1,92 @@
+"""Asking the model to put right what failed the check. It replaces the failed sentences, and the rest stands."""
+
+import re
+
+from ctxe.ask.conversation.code_blocks import place
+from ctxe.ask.conversation.prompt import Prompt, Prompter
+from ctxe.ask.conversation.templates import render
+from ctxe.check.checked import Checked, CheckedSentence
+from ctxe.check.sentences import with_words
+from ctxe.check.terms import occurs
+from ctxe.check.verify import UNCITED, UNSHOWN
+from ctxe.records.citations import cited_ids
+from ctxe.records.record import Record
+from ctxe.terminal import one_line
+
+LISTED_FAULTS = 12
+_PATCH = re.compile(r"^\W{0,3}S(?P<number>[0-9]{1,3})\W{0,2}:[*_]* ?", re.MULTILINE)
+
+
+def is_a_rewrite(checked: Checked, record: Record) -> bool:
+    """Whether there is too little to keep."""
+    return record.cut_off or not checked.grounded
+
+
+def repair_prompt(prompter: Prompter, checked: Checked) -> Prompt:
+    """It shows the code in question whole, so a true claim about code that was only named can be kept."""
+    record, known = prompter.record, prompter.record.by_id()
+    in_question = [chunk_id for chunk_id in checked.rejected if chunk_id in known]
+    faults = []
+    for sentence in _failed(checked):
+        holders = {term: _holders(term, record, sentence, checked) for term in sentence.terms[:LISTED_FAULTS]}
+        in_question += [excerpt.evidence.chunk_id for excerpt in sentence.cited]
+        in_question += [chunk_id for found in holders.values() for chunk_id in found]
+        faults.append((one_line(sentence.written.strip(), 600), _problem(sentence, holders)))
+    seen, rewrite = [item.chunk_id for item in record.evidence if item.shown], is_a_rewrite(checked, record)
+    if rewrite or not in_question:
+        in_question += checked.cited or seen
+    text = render(
+        "repair",
+        rewrite=rewrite,
+        cut_off=record.cut_off,
+        uncited="" if checked.grounded or checked.cited else f"{_listed(seen[:6])}[absent: PATTERN]",
+        unread=_listed([chunk_id for chunk_id in checked.rejected if chunk_id in known][:LISTED_FAULTS]),
+        unknown=_listed([chunk_id for chunk_id in checked.rejected if chunk_id not in known][:LISTED_FAULTS]),
+        faults=faults,
+    )
+    return prompter.repair([at for at in dict.fromkeys(in_question) if at in known], text)
+
+
+def patched(checked: Checked, reply: str) -> str:
+    """The answer with the reply's sentences in place of the failed ones. A reply in no such form is a new answer."""
+    _, *pieces = _PATCH.split(reply)
+    if not pieces:
+        return reply
+    new = {int(number): text.strip() for number, text in zip(pieces[::2], pieces[1::2], strict=True)}
+    numbers = {id(sentence): number for number, sentence in enumerate(_failed(checked), 1)}
+    kept = [
+        with_words(it.written, "" if text.strip("().*") == "drop" else text)
+        if (text := new.get(numbers.get(id(it), 0)))
+        else it.written
+        for it in checked.sentences
+    ]
+    added = [text for number, text in sorted(new.items()) if number > len(numbers)]
+    return "\n\n".join(["".join(kept).rstrip(), *added])
+
+
+def _failed(checked: Checked) -> list[CheckedSentence]:
+    rejected = set(checked.rejected)
+    return [it for it in checked.sentences if it.has_failed or rejected & set(cited_ids(it.written))][:LISTED_FAULTS]
+
+
+def _problem(sentence: CheckedSentence, holders: dict[str, list[int]]) -> str:
+    if not sentence.has_failed:
+        return "one of its citations was rejected"
+    if not holders or not sentence.basis.startswith((UNSHOWN, UNCITED)):
+        return one_line(sentence.basis, 300)
+    where = {term: f"it is in {_listed(ids)}" if ids else "it is in no code you saw" for term, ids in holders.items()}
+    return "it cites nothing that shows " + ", ".join(
+        f"`{one_line(term, 80)}` ({said})" for term, said in where.items()
+    )
+
+
+def _holders(term: str, record: Record, sentence: CheckedSentence, checked: Checked) -> list[int]:
+    found = [item for item in record.evidence if occurs(term, f"{place(item)}\n{item.content}\n{item.history}")]
+    preferred = [*cited_ids(sentence.written), *checked.rejected, *checked.cited]
+    rank = {chunk_id: at for at, chunk_id in enumerate(dict.fromkeys(preferred))}
+    found.sort(key=lambda item: (rank.get(item.chunk_id, len(rank)), not item.shown))
+    return [item.chunk_id for item in found[:2]]
+
+
+def _listed(chunk_ids: list[int]) -> str:
+    return "".join(f"[{chunk_id}]" for chunk_id in chunk_ids)

@@ -115,6 +115,7 @@ SENTENCES = [
     ("It uses `retry_on_deadlock` in `total` [11].", ["retry_on_deadlock"]),
     ("`retry_on_deadlock` tries it again [11].", ["retry_on_deadlock"]),
     ("There is no `retry_on_deadlock` [11]. There is no `retry_later` [11].", ["retry_later"]),
+    ("It has no `backoff` or `jitter` [11]. Carts that are not big get `ErrSmall` [11].", ["ErrSmall"]),
     ("I could not establish who calls `unseen`.\n\nNor `invented` [open].", ["invented"]),
 ]
 

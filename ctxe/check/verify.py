@@ -173,7 +173,7 @@ class _Check:
                 wording.is_an_example(statement.words, term)
                 or wording.counts_things(statement.words, term, code)
                 or numbers.follows(term.text, term.start, statement.words, inputs, code)
-                or (term in statement.denied and self._exists(term))
+                or (term in statement.denied and self._is_rightly_denied(term, statement))
             )
             if is_excused:
                 missing.remove(term)
@@ -232,16 +232,26 @@ class _Check:
             return Outcome("proved", "the search finds nothing")
         return Outcome(verdict, basis)
 
+    def _is_rightly_denied(self, term: Term, statement: Statement) -> bool:
+        """A negation further back may be about something else, and does not excuse an invented name."""
+        is_plain = wording.is_plainly_denied(statement.words, term)
+        return (is_plain or self._exists(term)) and self._is_absent(term, statement)
+
+    def _is_absent(self, term: Term, statement: Statement) -> bool:
+        """From the cited code, or from all code if the sentence says so. Its writer need not cite the search."""
+        try:
+            found = self.absences.establish(Search(""), statement.words, [term], statement.cited)
+        except Refused:
+            return False
+        self.checked.absences += [absence for absence in found if absence not in self.checked.absences]
+        return True
+
     def _is_quoted(self, term: Term, statement: Statement) -> bool:
         """A term of the question may be repeated. It may not be passed off as something that the code uses."""
         if not term.is_in(self.query):
             return False
         if term in statement.denied:
-            try:
-                self.absences.establish(Search(""), statement.words, [term], statement.cited)
-            except Refused:
-                return False
-            return True
+            return self._is_absent(term, statement)
         if wording.is_said_to_be_used(statement.words, term):
             return False
         if term.is_in(self.everything):

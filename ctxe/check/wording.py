@@ -17,6 +17,11 @@ _CLAUSE_END = re.compile(r"[;:,(—]|\b(?:but|because|since|as|so|instead|unless
 _LOCATION = re.compile(r"\b(?:in|inside|within|outside|of|from|by|on|under|after|before)(?: the)? $")
 _LISTED = re.compile(r",? (?:(?:or|and|nor) )?(?:(?:a|an|any|no) )?")
 _DOES_NOT_EXIST = re.compile(r" (?:(?:does not|doesn['’]t) (?:exist|appear|occur)|(?:is|are) (?:never|nowhere|not))\b")
+_JUST_DENIED = re.compile(
+    r"(?:\b(?:no|nor|neither|without|lacks?)|(?:\bnever|\bnothing|\b(?:does|do|did)(?: not|n['’]t)) \w+|, not)"
+    r"(?: an?| any| the)?(?: `+,?(?: or| nor)?)* $",
+    re.IGNORECASE,
+)
 _EVERYWHERE = re.compile(
     r"\b(?:nothing|nowhere|anywhere|no code|no other|there (?:is|are) no|repository|codebase)\b", re.I
 )
@@ -58,6 +63,11 @@ def denied(sentence: str, terms: list[Term]) -> list[Term]:
             if listing:
                 found.append(term)
     return found or [term for term in terms if _DOES_NOT_EXIST.match(plain, term.end)]
+
+
+def is_plainly_denied(sentence: str, term: Term) -> bool:
+    plain = without_code(sentence)
+    return bool(_JUST_DENIED.search(plain[: term.start]) or _DOES_NOT_EXIST.match(plain, term.end))
 
 
 def is_about_everywhere(sentence: str) -> bool:

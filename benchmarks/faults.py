@@ -341,6 +341,7 @@ def asks(bench: Bench) -> str:
 def disk(bench: Bench) -> str:
     """A state folder on a small disk of its own, first full and then read-only. It runs in a private namespace."""
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=40m", "tmpfs", bench.home], check=True)
+    bench.env["TMPDIR"] = str(bench.home.parent)  # for the read-only state's stand-in
     bench.run("index")
     answer, refusals = bench.run("ask", QUESTION)["answer"], 0
 
@@ -370,6 +371,7 @@ def disk(bench: Bench) -> str:
     until(lambda: subprocess.run(["mount", "-o", "remount,ro", bench.home], capture_output=True).returncode == 0)
     subprocess.run(["git", "add", "-A"], cwd=bench.root, check=True)
     assert bench.run("search", "cart")["results"], "a current index must answer from a read-only folder"
+    recovers()
     refused_clearly()
     subprocess.run(["mount", "-o", "remount,rw", bench.home], check=True)
     recovers()

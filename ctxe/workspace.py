@@ -11,12 +11,15 @@ import xxhash
 from ctxe.disk import private_folder, write_atomically
 from ctxe.drives import native
 from ctxe.errors import CtxeError, InvalidParams
+from ctxe.home import is_read_only, temporary_home
 from ctxe.worktrees import answering_root, git_folder_of_linked, top_of
 
 # Its presence records that the user had this root indexed, so a lost index is rebuilt without asking.
 MARKER = "root"
 ALLOWED_BY = "allowed-by"  # of a worktree that was indexed unasked: the root that the user had indexed
 LINKED = "worktree"  # of a root in a linked worktree: git's folder for that worktree, and its top folder
+# Chunks and records in a stand-in count from here, so that none shares its ID with one in the real state.
+FIRST_ID_ASIDE = 900_000_001
 
 
 def data_home() -> Path:
@@ -43,13 +46,20 @@ class Workspace:
     scope: str = ""  # a folder below the root, with forward slashes; empty for the whole root
     # What the caller should hear about beside its reply, such as a rebuilt index.
     notices: list[str] = field(default_factory=list, compare=False, repr=False)
+    stand_in: Path | None = None  # the temporary folder that takes the place of a read-only data_home()
 
     @property
     def state(self) -> Path:
         """The folder that holds this root's index, vectors and records."""
         name = re.sub(r"[^A-Za-z0-9_.-]", "_", self.root.name)[:40]
         digest = xxhash.xxh3_64_hexdigest(os.fsencode(os.path.normcase(self.root)))
-        return data_home() / "workspaces" / f"{name}-{digest}"
+        return (self.stand_in or data_home()) / "workspaces" / f"{name}-{digest}"
+
+    def writable(self) -> "Workspace":
+        """Itself, unless its state is read-only and a temporary folder can stand in."""
+        if self.stand_in or not is_read_only(self.state) or not (home := temporary_home(str(self.root))):
+            return self
+        return replace(self, stand_in=Path(home))
 
     @property
     def folder(self) -> Path:

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ctxe.config import load_settings
-from ctxe.disk import private_folder
 from ctxe.errors import CtxeError
 from ctxe.hooks import catch_up, waiting
 from ctxe.hooks.events import EDIT, SEARCH, Event
@@ -70,7 +69,6 @@ def after_read(root: str, event: Event) -> str:
 @contextmanager
 def _opened(root: str) -> Iterator[Index]:
     workspace = Workspace(Path(root))
-    private_folder(workspace.state)  # a new worktree has none yet
     if not (probe := try_lock(catch_up.lock_path(workspace), shared=True)):
         raise CtxeError("BUSY", "The index is being brought up to date in the background.")
     probe.close()

@@ -14,18 +14,19 @@ from ctxe.workspace import Workspace
 
 
 def lock_path(workspace: Workspace) -> Path:
-    return workspace.state / "catch-up.lock"
+    return private_folder(workspace.writable().state) / "catch-up.lock"  # a new worktree has no folder yet
 
 
 def main(root: str) -> None:
     workspace = Workspace(Path(root))
-    private_folder(workspace.state)  # a new worktree has none yet
     # It waits out a probe of the lock, but not another process that is doing this work.
     with suppress(CtxeError), lock(lock_path(workspace), patience_s=1):
         from ctxe.config import load_settings
+        from ctxe.indexing.aside import with_copy
         from ctxe.indexing.update import updated
 
-        with updated(workspace, load_settings(workspace.root)):  # the next query meets, and reports, any failure
+        # The next query meets, and reports, any failure.
+        with updated(with_copy(workspace), load_settings(workspace.root)):
             pass
 
 

@@ -47,7 +47,7 @@ def advise(event: Event) -> str:
     if not root:
         _debug(f"{event.folder} is not indexed")
         return ""
-    session = Session(event.session)
+    session = Session(event.session, root)
     if event.kind in (START, EDIT):
         session.reset()
     if event.kind == START:

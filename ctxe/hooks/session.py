@@ -6,7 +6,7 @@ Importing ctxe.workspace would cost more than a quiet hook may.
 import os
 import time
 
-from ctxe.home import data_home
+from ctxe.home import data_home, is_read_only, temporary_home
 from ctxe.worktrees import answering_root
 
 KEPT_S = 7 * 24 * 3600
@@ -26,8 +26,9 @@ def indexed_root(path: str) -> str | None:
 class Session:
     """An append-only log of what happened since the last edit, so hooks that run side by side need no lock."""
 
-    def __init__(self, name: str) -> None:
-        self._folder = os.path.join(data_home(), "sessions")
+    def __init__(self, name: str, root: str) -> None:
+        home = data_home()
+        self._folder = os.path.join((is_read_only(home) and temporary_home(root)) or home, "sessions")
         self._path = os.path.join(self._folder, "".join(c for c in name if c.isalnum() or c == "-")[-150:])
 
     def add(self, entry: str) -> list[str]:

@@ -6,7 +6,9 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
+from ctxe.home import is_read_only
 from ctxe.indexing import watching
+from ctxe.indexing.aside import with_copy
 from ctxe.indexing.catalog import Catalog, catalog, last_catalog
 from ctxe.indexing.digests import really_changed
 from ctxe.indexing.progress import reported
@@ -35,6 +37,7 @@ def open_index(
             db, known = _catch_up(reading, file, workspace, settings, graph=graph, thorough=thorough)
             yield Index(workspace, settings, db, known)
     except DamagedIndex:
+        file = IndexFile(with_copy(workspace).state)
         with lock(file.update_lock):  # a block that only this query read: the next one rebuilds the index
             file.discard()
         raise
@@ -46,6 +49,8 @@ def recheck(workspace: Workspace, settings: Settings, named: Iterable[str]) -> b
     A write through a memory mapping raises no event, and may not even move the file's times. So the files of a reply
     are compared by their content. A reply that names none speaks of all, and gets the scan that the watcher spared.
     """
+    if last_catalog((aside := workspace.writable()).state):
+        workspace = aside
     if not (known := last_catalog(workspace.state)):
         return False
     root, limits = workspace.root, settings.index
@@ -77,9 +82,11 @@ def _catch_up(
                     known.edition,
                     scan(workspace.root, known.listing, settings.index.max_files, thorough=thorough),
                 )
-                if not scanned[1].folders and not (graph and _unbound(db)):
+                if not (graph and _unbound(db)) and _will_do(workspace, settings, known, scanned[1]):
                     reading.push(looking.pop_all())
                     return db, known
+    if (aside := with_copy(workspace)) is not workspace:
+        return _catch_up(reading, IndexFile(aside.state), aside, settings, graph=graph, thorough=thorough)
     from ctxe.indexing.update import updated
 
     try:
@@ -98,6 +105,11 @@ def _catch_up(
     if summary.notice:
         workspace.notices.append(summary.notice)
     return db, catalog(workspace.state, db)
+
+
+def _will_do(workspace: Workspace, settings: Settings, known: Catalog, changes: Changes) -> bool:
+    """New stamps alone are not worth a copy of a read-only index."""
+    return not changes.folders or (is_read_only(workspace.state) and not _differs(workspace, settings, known, changes))
 
 
 def _differs(workspace: Workspace, settings: Settings, known: Catalog, changes: Changes) -> bool:

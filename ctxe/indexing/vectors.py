@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ctxe.home import is_read_only
 from ctxe.indexing.catalog import Catalog
 from ctxe.indexing.view import Index
 from ctxe.locks import try_lock
@@ -70,7 +71,7 @@ def current_vectors(index: Index) -> Vectors:
     if not (embedder := find_embedder(index.settings.embeddings)):
         raise EmbeddingError(f"The embedding model {name} is not downloaded. Run `ctxe index --wait` while online.")
     vectors = vectors_of(index.workspace, index.catalog, embedder)
-    if len(vectors.missing) and not last_failure(index.workspace):
+    if len(vectors.missing) and not last_failure(index.workspace) and not is_read_only(index.workspace.state):
         start_filling(index.workspace)
     return vectors
 
@@ -82,7 +83,8 @@ def coverage(index: Index) -> Coverage:
         return Coverage(model_name(index.settings.embeddings), 0, 0, f"none, so search is lexical. {error.message}")
     wanted = (vectors.turns >= 0) & np.isin(index.catalog.chunks["file"], [file.id for file in index.files.values()])
     embedded = int((wanted & (vectors.places >= 0)).sum())
-    note = last_failure(index.workspace) or "the rest are being filled in"
+    rest = "wait for a writable state folder" if is_read_only(index.workspace.state) else "are being filled in"
+    note = last_failure(index.workspace) or f"the rest {rest}"
     return Coverage(vectors.embedder.name, embedded, int(wanted.sum()), note * (embedded < int(wanted.sum())))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from ctxe.indexing.aside import with_copy
 from ctxe.indexing.view import Index
 from ctxe.locks import lock
 from ctxe.models import gate
@@ -124,8 +125,9 @@ class Collector:
         """
         ids = {chunk_id: chunk_id for chunk_id in self.evidence}
         if any(chunk_id < 0 for chunk_id in ids):
-            with lock(IndexFile(workspace.state).update_lock):
-                counter = ChunkIds(workspace.state, next_id)
+            state = with_copy(workspace).state
+            with lock(IndexFile(state).update_lock):
+                counter = ChunkIds(state, next_id)
                 ids |= {chunk_id: counter.take() for chunk_id in ids if chunk_id < 0}
                 counter.save()
         self.evidence = {ids[old]: replace(item, chunk_id=ids[old]) for old, item in self.evidence.items()}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ctxe.config import load_settings
 from ctxe.disk import replace_durably, write_atomically
 from ctxe.errors import CtxeError
+from ctxe.home import is_private, temporary_homes
 from ctxe.indexing.current import open_index
 from ctxe.locks import lock
 from ctxe.records.citations import rewrite
@@ -27,6 +28,9 @@ def forget(workspace: Workspace) -> None:
     with lock(IndexFile(workspace.state).update_lock):
         (workspace.state / MARKER).unlink()
     shutil.rmtree(workspace.state)
+    for home in filter(is_private, temporary_homes()):
+        if (copy := Workspace(workspace.root, stand_in=Path(home)).state).exists():
+            shutil.rmtree(copy)
 
 
 def drawing_on(roots: Sequence[Workspace]) -> list[tuple[Workspace, int]]:

@@ -2,11 +2,14 @@
 
 A record's lock is held from its creation to its worker's exit, so an unfinished record with a free lock was
 interrupted. Only the lock's holder writes the record.
+
+Where the state is read-only, its records are still read, and new ones go to the workspace's stand-in.
 """
 
 import os
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +20,7 @@ from ctxe.errors import CtxeError
 from ctxe.locks import lock, try_lock
 from ctxe.records.record import FORMAT, UNDER_WAY, Evidence, Record, now
 from ctxe.records.screening import as_of_today, to_save
-from ctxe.workspace import Workspace, quoted
+from ctxe.workspace import FIRST_ID_ASIDE, Workspace, quoted
 
 NOT_FOUND = "RECORD_NOT_FOUND"
 # Long enough for a reader's probe to pass, or a worker that has saved its last word to exit.
@@ -33,19 +36,26 @@ class Records:
         self.workspace = workspace
         self.folder = workspace.state / "records"
 
+    @cached_property
+    def _for_new(self) -> Path:
+        return self.workspace.writable().state / "records"
+
+    def _folder_of(self, record_id: int) -> Path:
+        return self._for_new if record_id >= FIRST_ID_ASIDE else self.folder
+
     def path(self, record_id: int) -> Path:
-        return self.folder / f"{record_id}.json"
+        return self._folder_of(record_id) / f"{record_id}.json"
 
     def control(self, record_id: int, purpose: str) -> Path:
         """A record's "lock" or "handover" lock, or its "cancel" marker."""
-        return self.folder / "control" / f"{record_id}.{purpose}"
+        return self._folder_of(record_id) / "control" / f"{record_id}.{purpose}"
 
     def command(self, verb: str, record_id: int) -> str:
         return f"ctxe records {verb} --workspace {quoted(str(self.workspace.root))} {record_id}"
 
     def ids(self) -> list[int]:
         """Newest first."""
-        names = (path.stem for path in self.folder.glob("*.json"))
+        names = (path.stem for folder in {self.folder, self._for_new} for path in folder.glob("*.json"))
         return sorted((int(name) for name in names if re.fullmatch(r"[1-9][0-9]*", name)), reverse=True)
 
     def read(self, record_id: int) -> Record:
@@ -72,12 +82,20 @@ class Records:
 
     def exclusively(self) -> BinaryIO:
         """The lock under which IDs are given out, and a repeated question finds its record."""
-        return lock(private_folder(self.folder / "control") / "records.lock")
+        return lock(private_folder(self._for_new / "control") / "records.lock")
 
     def create(self, record: Record) -> BinaryIO:
         """Give record a new ID and save it. Call it inside exclusively(). Returns the record's lock."""
-        counter = self.folder / "last-id"
-        record.record_id = max([_number(counter), *self.ids()[:1]]) + 1
+        counter, is_aside = self._for_new / "last-id", self._for_new != self.folder
+        if is_aside and record.mode == "model":
+            raise CtxeError(
+                "STORAGE",
+                f"{self.folder} is read-only here, so an Ask's spending could not be counted against its limits. "
+                "Ask over MCP or outside the sandbox. Searches and a `draft` work here.",
+            )
+        if is_aside:
+            self.workspace.notices.append("ctxe's state is read-only here, so this record is only kept temporarily.")
+        record.record_id = max([_number(counter), *self.ids()[:1], FIRST_ID_ASIDE - 1 if is_aside else 0]) + 1
         record.scope = self.workspace.scope
         write_atomically(counter, b"%d" % record.record_id, locked=True)
         held = lock(self.control(record.record_id, "lock"))
@@ -95,7 +113,7 @@ class Records:
 
     def claim(self, record_id: int) -> BinaryIO:
         """Take the lock of a record that no worker is running."""
-        private_folder(self.folder / "control")
+        private_folder(self._folder_of(record_id) / "control")
         return lock(self.control(record_id, "lock"), patience_s=CLAIM_PATIENCE_S)
 
     def save(self, record: Record) -> None:
@@ -105,12 +123,12 @@ class Records:
         write_atomically(self.path(record.record_id), msgspec.json.encode(to_save(record)), locked=True)
 
     def remember(self, key: str, record_id: int) -> None:
-        write_atomically(private_folder(self.folder / "asked") / key, b"%d" % record_id, locked=True)
+        write_atomically(private_folder(self._for_new / "asked") / key, b"%d" % record_id, locked=True)
 
     def recall(self, key: str) -> Record | None:
         """The latest record of a question, unless it has been deleted or damaged."""
         try:
-            return self.read(_number(self.folder / "asked" / key))
+            return self.read(_number(self._for_new / "asked" / key) or _number(self.folder / "asked" / key))
         except CtxeError:
             return None
 
@@ -130,7 +148,8 @@ class Records:
         with self.exclusively():
             with self.claim(record_id):
                 self.path(record_id).unlink(missing_ok=True)
-            for leftover in [*self.folder.glob(f"control/{record_id}.*"), *self.folder.glob(f".{record_id}.json*")]:
+            folder = self._folder_of(record_id)
+            for leftover in [*folder.glob(f"control/{record_id}.*"), *folder.glob(f".{record_id}.json*")]:
                 leftover.unlink(missing_ok=True)
 
     def _load(self, record_id: int) -> Record:

@@ -89,8 +89,11 @@ class IndexFile:
                 _delete(self.path)
             replace_durably(self.draft, self.path)
 
-    def copy_from(self, source: "IndexFile", ids: ChunkIds) -> None:
-        """Become a copy of another workspace's index, with chunk IDs that this workspace has never given."""
+    def copy_from(self, source: "IndexFile", ids: ChunkIds | None) -> None:
+        """Become a copy of another workspace's index, with chunk IDs that this workspace has never given.
+
+        With no `ids`, the source is this workspace's own index, and its IDs and its listing of the files stay.
+        """
         self.clear_draft()
         try:
             with read_write_lock(source._lock, write=False):
@@ -98,14 +101,15 @@ class IndexFile:
                     raise DamagedIndex("its last update was cut short")
                 shutil.copyfile(source.path, self.draft)
             with connect(self.draft, write=True, bulk=True) as db:
-                edition = reads.edition(db)
-                if shift := ids.next - 1:
-                    db.execute(_SHIFT_IDS.format(shift=shift))
-                ids.next = edition.next_id + shift
-                changes = {"build": os.urandom(8).hex(), "next_id": ids.next, "listed_in": ""}
-                writes.set_edition(db, msgspec.structs.replace(edition, **changes))
+                edition = msgspec.structs.replace(reads.edition(db), build=os.urandom(8).hex())
+                if ids:
+                    if shift := ids.next - 1:
+                        db.execute(_SHIFT_IDS.format(shift=shift))
+                    ids.next = edition.next_id + shift
+                    ids.save()
+                    edition = msgspec.structs.replace(edition, next_id=ids.next, listed_in="")
+                writes.set_edition(db, edition)
                 db.execute("CHECKPOINT idx")
-            ids.save()
             self._swap_in()
         finally:
             self.clear_draft()

@@ -337,7 +337,10 @@ def test_a_projects_shared_files_stay_until_their_last_client_goes(home, monkeyp
 def test_a_terminal_is_asked_about_the_instructions(typed, added, home):
     keyboard, terminal = os.openpty()
     os.write(keyboard, typed)
-    done = subprocess.run([*CTXE, "install", "codex"], stdin=terminal, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [*CTXE, "install", "codex", "gemini-cli"], stdin=terminal, capture_output=True, text=True, timeout=60
+    )
     os.close(keyboard)
     os.close(terminal)
     assert when_to_ask() in done.stderr and (home / ".codex/AGENTS.md").exists() == added
+    assert not (home / ".gemini/GEMINI.md").exists()

@@ -57,12 +57,17 @@ def install(
         raise CtxeError(
             "NO_CLIENT", f"No installed client was found. Name one, as in `ctxe install claude-code`. {_EPILOG}"
         )
+    accepted = None
     if instructions is None and sys.stdin.isatty() and not (as_json or dry_run):
-        instructions = _offer_instructions(registration.uninstructed(chosen, root))
+        accepted = _offer_instructions(registration.uninstructed(chosen, root))
+
+    def wanted(client: Client) -> bool | None:
+        return accepted if instructions is None and client.offer_instructions else instructions
+
     _run(
         chosen,
         lambda client: registration.install(
-            client, root, hooks=hooks, tools=tools, instructions=instructions, allow=allow, dry_run=dry_run
+            client, root, hooks=hooks, tools=tools, instructions=wanted(client), allow=allow, dry_run=dry_run
         ),
         "Restart the client, then run `ctxe index` in each repository that it should know.",
         dry_run,

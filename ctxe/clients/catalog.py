@@ -66,6 +66,7 @@ class Client:
     allow_rule: AllowRule | None = None  # None where read-only tools need no leave, or no file gives it
     start_wait: tuple[str, int] | None = None  # a setting that holds the first request until the server is up
     resources: bool = True  # False where they would add tools of the client's own to every request
+    offer_instructions: bool = True
 
     @property
     def detected(self) -> bool:
@@ -273,6 +274,9 @@ def clients() -> list[Client]:
             hook_style="gemini",
             subagent=Subagent("flash", named_agent | {"tools": gemini_tools}),
             allow_rule=AllowRule(("tools", "allowed"), "mcp_ctxe_{}"),
+            resources=False,
+            # It has the lines from the server, and a first GEMINI.md brings a preamble of 1 KB with it.
+            offer_instructions=False,
         ),
         Client(
             "copilot-cli",

@@ -61,7 +61,7 @@ def install(
 def uninstructed(chosen: list[Client], project: Path | None) -> list[Path]:
     """The files that ctxe's lines would be added to."""
     paths = []
-    for client in chosen:
+    for client in (client for client in chosen if client.offer_instructions):
         if (places := client.places(project)) and places.instructions_file and not _instructed(places, project):
             paths.append(places.instructions_file)
     return list(dict.fromkeys(paths))
@@ -75,7 +75,7 @@ def _instruct(edits: Edits, client: Client, places: Places, project: Path | None
         return [f"{client.title} has no file for the user's instructions.{hint}"] if wanted else []
     elif wanted:
         add_instructions(edits, places.instructions_file)
-    else:
+    elif client.offer_instructions:
         return [f"Agents ask ctxe more when told to: --instructions adds a few lines to {places.instructions_file}."]
     return []
 

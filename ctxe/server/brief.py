@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ctxe.tools import schemas
 from ctxe.tools.base import Tool
 
-_TYPE_KEYS = ("type", "items", "properties", "enum", "anyOf")
+_TYPE_KEYS = ("type", "items", "properties", "required", "enum", "anyOf")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ BRIEFS = {
     "trace_path": Brief(
         "Show the call chains from one symbol to another, with their conditions.", {"source": "", "target": ""}
     ),
-    "check_changes": Brief("Find what the uncommitted edits broke, and the tests to run.", {"base": "A revision"}),
+    "check_changes": Brief("Find what the uncommitted edits broke, and the tests to run.", {}),
 }
 
 

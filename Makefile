@@ -2,7 +2,7 @@ PYTHON ?= python3
 Q ?= How are the citations in an answer verified?
 BIN := .venv/bin
 
-.PHONY: demo test lint docs wheels
+.PHONY: demo test lint docs wheels clients
 
 # Ask this repository a question. With no model set up, the reply is a reading guide.
 demo: .venv/installed
@@ -25,6 +25,10 @@ docs: .venv/installed-dev
 wheels: | $(BIN)/pip
 	$(BIN)/pip install --quiet uv
 	$(BIN)/python benchmarks/wheels.py
+
+# Run Claude Code, Codex, Gemini CLI and OpenCode against a scripted model, with no network. It needs Linux and npm.
+clients: .venv/installed
+	$(BIN)/python benchmarks/clients/run.py $(CLIENTS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

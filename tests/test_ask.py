@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from scripted import ANSWER, KEY, SHOP, calls, run_here, text_of
+from scripted import ANSWER, KEY, SHOP, calls, refusal, run_here, text_of
 
 from ctxe.errors import InvalidParams
 from ctxe.models.usage import totals
@@ -198,10 +198,12 @@ def test_an_answer_that_never_cites_is_withheld(shop, provider):
 
 def test_a_model_without_tool_calling_acts_in_json(shop, provider, monkeypatch):
     monkeypatch.setenv("CTXE_MODEL", "openai/some-local-model")
+    refused = refusal(400, "This model does not support tools")
     action = '{"actions": [{"name": "grep", "arguments": {"pattern": "card limit"}}]}'
-    provider.says(f"<think>I should look.</think>\n```json\n{action}\n```", f"```markdown\n{ANSWER}\n```")
+    provider.says(refused, f"<think>I should look.</think>\n```json\n{action}\n```", f"```markdown\n{ANSWER}\n```")
     reply, record = run_here(shop)
-    assert "tools" not in provider.requests[0] and record.rounds[0].actions[0].passages
+    assert ["tools" in request for request in provider.requests] == [True, False, False]
+    assert record.rounds[0].actions[0].passages
     assert reply["answer"].startswith("`apply_discount` calls") and reply["diagnostics"]["cost_usd"] is None
 
 

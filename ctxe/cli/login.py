@@ -72,7 +72,9 @@ def login(
     if not key and not subscription:
         variable, key, stored = _key_at_hand(settings)
     found = variables.as_at_login(name, credentials.saved_settings(settings) if stored else None, key_is_stored=True)
-    found = variables.without_endpoints(found) if api_base else found
+    if api_base:  # a variable that names the same endpoint lets a cloud's sign-in go there
+        others = {key for key, url in variables.endpoints(found).items() if url.rstrip("/") != api_base.rstrip("/")}
+        found = {key: value for key, value in found.items() if key not in others}
     note(f"Checking {name}{''.join(f' at {source}' for source in variables.endpoints(found))}...")
     chosen["name"] = check(settings, key or stored, found).name
     settings = replace(settings, **chosen)
@@ -80,6 +82,8 @@ def login(
     lines = [f"Ask now uses {settings.name}, with a window of {ready.window:,} tokens."]
     if ready.window_is_a_guess:
         lines.append("That is a guess. Give the model's own as --context-tokens.")
+    elif ready.taken_for and not settings.context_tokens:
+        lines.append(f"litellm does not know it yet, so it is taken to be like {ready.taken_for}.")
     if variable:
         lines.append(f"The key was copied from {variable}. If it changes, give the new one to `ctxe login`.")
     if key and (file := credentials.store_key(settings, key, use_keyring=not no_keyring)):

@@ -148,15 +148,16 @@ def _repository(
     where = Path(os.fsdecode(folder))
     home = os.fsencode(Path.home())
     user = os.path.join(os.fsencode(os.environ.get("XDG_CONFIG_HOME", "")) or os.path.join(home, b".config"), b"git")
+    chosen = b""
     try:
+        chosen = git(where, "config", "--path", "core.excludesFile", ok=(0, 1)).strip()  # this needs no repository
         asked = ("--git-path", "info/exclude", "--git-path", "config", "--git-path", "index")
         exclude, config, index = (os.path.join(folder, line) for line in git(where, "rev-parse", *asked).splitlines())
         inputs.append((index, stamp_of(index)))
-        chosen = git(where, "config", "--path", "core.excludesFile", ok=(0, 1)).strip()
         listed = git(where, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", timeout_s=120)
     except (CtxeError, ValueError):
         # No git, or a repository that it refuses to open: the rules that need no git still hold.
-        exclude, config, chosen, listed = os.path.join(folder, b".git/info/exclude"), b"", b"", b""
+        exclude, config, listed = os.path.join(folder, b".git/info/exclude"), b"", b""
     tracked = set()
     for name in filter(None, listed.split(b"\0")):
         steps = printable(name).split("/")

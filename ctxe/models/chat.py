@@ -9,7 +9,7 @@ from typing import Any
 import tenacity
 
 from ctxe.config.ask import ModelSettings
-from ctxe.models import gate, variables
+from ctxe.models import catalogue, gate, variables
 from ctxe.models.completions import BYTES_PER_TOKEN, Completion, read_completion, received_bodies
 from ctxe.models.credentials import overriding_key, saved_settings
 from ctxe.models.failures import (
@@ -17,6 +17,7 @@ from ctxe.models.failures import (
     OUTPUT_REFUSED,
     REASONING_NEEDED,
     TIMEOUT,
+    ContextOverflow,
     ModelError,
     classify,
     timed_out,
@@ -26,6 +27,7 @@ from ctxe.models.providers import NO_KEY, check_route, default_key, load_litellm
 UNKNOWN_PROMPT = 13_653  # tokens, for a model whose window is not known; a smaller one's first overflow corrects it
 USUAL_OUTPUT = 8000  # a reasoning model's thinking counts too
 MODEST_OUTPUT = 2048  # for a model that refuses to be allowed the usual
+MOST_BYTES_PER_TOKEN = 5  # more than a prompt of code has
 LONGEST_WAIT_S = 120.0  # a longer Retry-After fails the record, which can be resumed
 BACKOFF = tenacity.wait_exponential(max=30) + tenacity.wait_random(0, 1)
 
@@ -49,10 +51,14 @@ class ChatModel:
         if at_login is None and not (overriding_key() and os.environ.get("CTXE_MODEL")):  # those two replace a login
             at_login = saved_settings(settings)
         self._variables = variables.as_at_login(self.name, at_login, key_is_stored=key not in (None, overriding_key()))
-        self._key = key or default_key(self.name, settings.api_base or self._endpoint_from_login())
+        self._endpoint = settings.api_base or self._endpoint_from_login()
+        self._key = key or default_key(self.name, self._endpoint)
         self._needs_reasoning = self._family == "deepseek"  # others are found out by their refusal
 
-        known = self._catalogue()
+        known, self.taken_for = catalogue.facts_of(self.name), ""
+        endpoints = [settings.api_base] if settings.api_base else variables.endpoints(self._variables).values()
+        if not known and all(map(provider_of(self.name).runs, endpoints)):
+            self.taken_for, known = catalogue.likeness_of(self.name)
         wanted = settings.max_output_tokens or USUAL_OUTPUT
         self._most_output: int = min(wanted, known.get("max_output_tokens") or wanted)
         window = settings.context_tokens or known.get("max_input_tokens")
@@ -61,9 +67,7 @@ class ChatModel:
             window = None  # Ollama allocates all that it is asked for
         self.window: int = window or guess
         self._guessed_window = None if window else guess
-        self.tool_calling = bool(
-            known.get("supports_function_calling") if settings.tool_calling is None else settings.tool_calling
-        )
+        self.tool_calling = self._tries_tools(known) if settings.tool_calling is None else settings.tool_calling
         self._priced = bool(known.get("input_cost_per_token"))
         self._marks_cache = "claude" in self.name and bool(known.get("supports_prompt_caching"))
 
@@ -106,8 +110,8 @@ class ChatModel:
             for it in messages
         ]
         first: ModelError | None = None
-        with variables.in_force(self.name, self._variables):
-            check_route(self._route)
+        with variables.in_force(self.name, self._variables), variables.only_for(self.name, self._endpoint):
+            check_route(self._route, self._key)
             while True:
                 try:
                     return await retrying(self._attempt, self._request(messages, tools, may_call))
@@ -164,20 +168,30 @@ class ChatModel:
         except Exception as error:  # noqa: BLE001  litellm lets each provider's own errors through
             key = None if self._key == NO_KEY else self._key or ""
             raise classify(error, self.name, key, sent_tools="tools" in request) from None
-        return read_completion(response, bodies, request, priced=self._priced, with_reasoning=self._needs_reasoning)
+        reply = read_completion(response, bodies, request, priced=self._priced, with_reasoning=self._needs_reasoning)
+        if window := _cut_to(reply, request):
+            problem = f"The server of {self.name} cut the prompt to {window:,} tokens."
+            raise ContextOverflow(f"{problem} Give it a larger window, or set model.context_tokens.", window)
+        return reply
 
-    def _catalogue(self) -> dict[str, Any]:
-        """What litellm's bundled table says of the model. get_model_info would ask some providers over the network."""
-        table, bare = self._litellm.model_cost, self.name.partition("/")[2]
-        names = [self.name, bare]
-        if self._family == "openrouter":  # it lists few of these, but has them under their makers
-            names += [bare.lstrip("~"), bare.rpartition("/")[2]]
-        return next((dict(table[name]) for name in names if name in table), {})
+    def _tries_tools(self, known: Mapping[str, Any]) -> bool:
+        """A server that refuses them costs one request, and the Ask goes on without."""
+        if self.taken_for or known.get("supports_function_calling") is None:
+            return catalogue.sends_tools(self.name)
+        return bool(known["supports_function_calling"])
 
     def _endpoint_from_login(self) -> str | None:
         """One that today's environment does not name, so that a key in it was not meant to go there."""
         today = variables.settings_in_environment(self.name)
         return next((url for key, url in variables.endpoints(self._variables).items() if key not in today), None)
+
+
+def _cut_to(reply: Completion, request: dict[str, Any]) -> int:
+    """The window that a server cut the prompt to without a word, as Ollama does, or 0. Its count gives it away."""
+    sent = sum(len(message["content"].encode()) for message in request["messages"])
+    if sent < reply.input_tokens * MOST_BYTES_PER_TOKEN:
+        return 0
+    return next((window for window in (2048, 4096, 8192) if window - 8 <= reply.input_tokens <= window), 0)
 
 
 class _Hopeless(tenacity.stop.stop_base):

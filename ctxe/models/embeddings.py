@@ -194,20 +194,22 @@ def _remote(embedder: Embedder, texts: Sequence[str]) -> Vectors:
     from ctxe.models import gate
     from ctxe.models.failures import missing_package
     from ctxe.models.providers import check_route, default_key, load_litellm, routes
+    from ctxe.models.variables import only_for
 
     name = embedder.name.removeprefix(REMOTE_PREFIX)
-    route, key = routes(name, embedder.api_base)[0], None
+    route, key = routes(name, embedder.api_base, embedding=True)[0], None
     try:
-        check_route(route)
         key = _own_key(name, embedder.api_base) or default_key(route.name, route.api_base, embedding=True)
-        reply = load_litellm().embedding(
-            model=route.name,
-            input=[gate.pasted(text) for text in texts],
-            api_base=route.api_base,
-            api_key=key,
-            timeout=15 if len(texts) == 1 else 120,
-            max_retries=0 if len(texts) == 1 else 4,
-        )
+        check_route(route, key)
+        with only_for(route.name, route.api_base):
+            reply = load_litellm().embedding(
+                model=route.name,
+                input=[gate.pasted(text) for text in texts],
+                api_base=route.api_base,
+                api_key=key,
+                timeout=15 if len(texts) == 1 else 120,
+                max_retries=0 if len(texts) == 1 else 4,
+            )
         rows = sorted(reply.data, key=lambda row: row["index"])
         return np.array([row["embedding"] for row in rows], np.float32).reshape(len(texts), -1)
     except Exception as error:  # litellm has a class for each provider's every failure

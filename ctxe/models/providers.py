@@ -18,12 +18,17 @@ NO_USUAL_ENDPOINT = ("ai21", "azure_ai", "hosted_vllm", "litellm_proxy", "lm_stu
 # These tables name families, as Provider.family does.
 # Each customer has an endpoint of their own, so the provider's variables are meant for the one that is set.
 OWN_ENDPOINTS = (
-    "azure bedrock bedrock_mantle cloudflare databricks databricks_agent datarobot docker_model_runner gdc gigachat "
-    "gradient heroku langflow langgraph litellm_proxy oci predibase ragflow sagemaker sagemaker_nova sap snowflake "
-    "vertex watsonx xinference"
+    "azure cloudflare databricks databricks_agent datarobot docker_model_runner gdc gigachat gradient heroku langflow "
+    "langgraph litellm_proxy predibase ragflow sap snowflake watsonx xinference"
 ).split()
+# These sign each request with the user's cloud account, wherever its files or variables are. By a family's first word:
+CLOUDS = {"bedrock": "AWS_", "sagemaker": "AWS_", "vertex": "GOOGLE_", "oci": "OCI_"}  # and their variables' prefix
+_AWS = ("amazonaws.com", "amazonaws.com.cn", "amazonaws.eu", "api.aws")
 # Where litellm does not say what the provider's host is, or it has several.
 DOMAINS = {
+    **dict.fromkeys(("bedrock", "bedrock_mantle", "sagemaker", "sagemaker_nova"), _AWS),
+    "oci": ("oraclecloud.com", "oraclecloud.eu", "oraclegovcloud.com", "oraclegovcloud.uk"),
+    "vertex": ("googleapis.com", "vertexai.goog"),
     "anthropic": ("anthropic.com",),
     "chatgpt": ("chatgpt.com",),
     "cohere": ("cohere.com", "cohere.ai"),
@@ -77,12 +82,31 @@ class Provider:
     def is_openai_compatible(self) -> bool:
         return not {self.name, self.family}.isdisjoint(load_litellm().openai_compatible_providers)
 
+    @property
+    def is_a_cloud(self) -> bool:
+        return self.family.partition("_")[0] in CLOUDS
+
+    @property
+    def prefixes(self) -> tuple[str, ...]:
+        """Of its variables."""
+        cloud = CLOUDS.get(self.family.partition("_")[0])
+        return f"{self.family.upper()}_", f"{self.family.upper()}AI_", *([cloud] if cloud else [])
+
     def owns(self, endpoint: str) -> bool:
+        """Whether its variables are meant for this endpoint."""
+        if self.family in OWN_ENDPOINTS or urlsplit(endpoint).netloc == urlsplit(self.usual_endpoint or "").netloc:
+            return True
+        named = (value.rstrip("/") for key, value in os.environ.items() if key.startswith(self.prefixes))
+        return self.runs(endpoint) or (self.is_a_cloud and endpoint.rstrip("/") in named)
+
+    def runs(self, endpoint: str) -> bool:
+        """Whether the provider itself is at this endpoint, and not a gateway or a local server."""
         parts = urlsplit(endpoint)
-        if self.family in OWN_ENDPOINTS or parts.netloc == urlsplit(self.usual_endpoint or "").netloc:
+        is_remote = parts.scheme == "https"
+        if is_remote and (self.family in OWN_ENDPOINTS or parts.netloc == urlsplit(self.usual_endpoint or "").netloc):
             return True
         domains = tuple(f".{domain}" for domain in DOMAINS.get(self.family, ()))
-        return parts.scheme == "https" and f".{parts.hostname}".endswith(domains)
+        return is_remote and f".{parts.hostname}".endswith(domains)
 
 
 def provider_of(name: str) -> Provider:
@@ -113,13 +137,14 @@ def name_to_save(given: str, api_base: str | None) -> str:
     return f"openai/{given}" if api_base and OPEN_WEIGHTS.fullmatch(given) else litellm_name(given, api_base)
 
 
-def routes(given: str, api_base: str | None) -> list[Route]:
+def routes(given: str, api_base: str | None, *, embedding: bool = False) -> list[Route]:
     """What the name and the endpoint can mean, likeliest first. The next is tried when a server knows no such model."""
     route = Route(litellm_name(given, api_base), api_base)
     if not api_base:
         return [route]
     provider = provider_of(route.name)
-    if provider.family in ROOT_ENDPOINTS and api_base.rstrip("/").endswith("/v1"):
+    adds_the_version = provider.family in ROOT_ENDPOINTS or (embedding and provider.family == "perplexity")
+    if adds_the_version and api_base.rstrip("/").endswith("/v1"):
         return [replace(route, api_base=api_base.rstrip("/").removesuffix("/v1")), route]
     # litellm takes off the provider, which can be the first part of an ID, as in openai/gpt-oss-20b.
     if route.name.startswith("openai/") and OPEN_WEIGHTS.fullmatch(shorter := route.name.removeprefix("openai/")):
@@ -145,7 +170,7 @@ def key_in_environment(name: str, endpoint: str | None) -> tuple[str, str] | Non
 def default_key(name: str, endpoint: str | None, *, embedding: bool = False) -> str | None:
     """What to send when ctxe has no key for the model. None leaves litellm to sign in as the provider does."""
     provider = provider_of(name)
-    if subscription_of(name):
+    if subscription_of(name) or provider.is_a_cloud:
         return None
     if endpoint and not provider.owns(endpoint):
         return NO_KEY
@@ -159,9 +184,16 @@ def default_key(name: str, endpoint: str | None, *, embedding: bool = False) -> 
     return found[1] if found else NO_KEY
 
 
-def check_route(route: Route) -> None:
-    """Refuse a route on which litellm would send the code, or a subscription's token, to someone else."""
+def check_route(route: Route, key: str | None) -> None:
+    """Refuse a route on which litellm would send the code, or a sign-in, to someone else."""
     provider, subscription = provider_of(route.name), subscription_of(route.name)
+    signs_in = provider.is_a_cloud and not (key and provider.family.startswith("bedrock"))  # that also takes a key
+    if signs_in and route.api_base and not provider.owns(route.api_base):
+        problem = f"{route.name} signs in with your cloud account, which is not sent to {route.api_base}."
+        advice = (
+            f"If it is meant to go there, set {provider.prefixes[0]}API_BASE to that URL as well, and log in again."
+        )
+        raise CtxeError("INVALID_CONFIG", f"{problem} {advice}")
     if subscription and route.api_base and not provider.owns(route.api_base):
         problem = f"A {subscription.title} sign-in is not sent to {route.api_base}."
         raise CtxeError("INVALID_CONFIG", f"{problem} Leave the endpoint out, or choose another model.")

@@ -2,17 +2,20 @@
 
 import os
 import re
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from ctxe.models.providers import provider_of
 
-_PREFIXES = {"bedrock": ("AWS_",), "sagemaker": ("AWS_",), "vertex": ("GOOGLE_",)}  # beside the family's own
 _ENDPOINT = re.compile(r"_(BASE|URL|ENDPOINT)$")
 _SETTING = re.compile(
     r"_(VERSION|REGION|LOCATION|PROFILE|PROJECT|ORG|ORGANIZATION|ACCOUNT|DIR|FILE|APPLICATION_CREDENTIALS)(_NAME|_ID)?$"
 )
 _SECRET = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|JWT|CREDENTIALS)$")
+_ACCOUNT = re.compile(r"_(ORG|ORGANIZATION|PROJECT|WORKSPACE|ACCOUNT|TENANT)(_NAME|_ID)?$|_HEADERS$")
+_ALIASES = {"fireworks": ("FIREWORKS_",), "huggingface": ("HF_",), "openrouter": ("OR_",)}
+_ONE_CALL = threading.RLock()
 
 
 def settings_in_environment(name: str) -> dict[str, str]:
@@ -51,6 +54,29 @@ def in_force(name: str, settings: Mapping[str, str]) -> Iterator[None]:
         _swap(settings, before)
 
 
+@contextmanager
+def only_for(name: str, endpoint: str | None) -> Iterator[None]:
+    """Hide the variables that name an account elsewhere, since libraries add them to any request by themselves.
+
+    OpenAI's library serves many providers, so its variables are hidden from all the others.
+    """
+    provider = provider_of(name)
+    is_elsewhere = bool(endpoint) and not provider.owns(endpoint or "") and not provider.is_a_cloud
+    prefixes = (*provider.prefixes, *_ALIASES.get(provider.family, ())) if is_elsewhere else ()
+    prefixes += () if provider.family == "openai" else ("OPENAI_",)
+    with _ONE_CALL:  # a server embeds its queries in threads
+        hidden = {
+            key: value
+            for key, value in os.environ.items()
+            if key.startswith(prefixes) and (_ACCOUNT.search(key) or _SECRET.search(key))
+        }
+        _swap(hidden, {})
+        try:
+            yield
+        finally:
+            _swap({}, hidden)
+
+
 def _swap(old: Mapping[str, str], new: Mapping[str, str]) -> None:
     for key in old.keys() - new.keys():
         del os.environ[key]
@@ -58,6 +84,5 @@ def _swap(old: Mapping[str, str], new: Mapping[str, str]) -> None:
 
 
 def _variables(name: str) -> dict[str, str]:
-    family = provider_of(name).family
-    prefixes = (f"{family.upper()}_", f"{family.upper()}AI_", *_PREFIXES.get(family.partition("_")[0], ()))
+    prefixes = provider_of(name).prefixes
     return {key: value for key, value in os.environ.items() if key.startswith(prefixes) and value}

@@ -199,7 +199,9 @@ def kept_chunks(workspace: Workspace, chunk_ids: set[int]) -> dict[int, Evidence
                 found.setdefault(item.chunk_id, item)
         if len(found) == len(chunk_ids):
             break
-    return found
+    from ctxe.records.private import without_private_text
+
+    return dict(zip(found, without_private_text(list(found.values()), workspace.root), strict=True))
 
 
 def is_locked(path: Path) -> bool:

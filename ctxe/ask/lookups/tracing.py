@@ -6,6 +6,7 @@ from ctxe.ask.lookups import Found, places
 from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.models import gate
 from ctxe.origins.outside import library_calls
 from ctxe.query import calls
 from ctxe.query.occurrences import unbound_note
@@ -16,7 +17,7 @@ from ctxe.query.uses import is_test, relatives
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
-from ctxe.syntax.parsing import Parsed
+from ctxe.syntax.parsing import Parsed, parse
 from ctxe.terminal import one_line
 
 WHOLE, LISTED = 4, 30  # definitions shown whole, and in all
@@ -108,6 +109,9 @@ class _Tracer:
     def _hop(self, link: calls.Link) -> str:
         caller = link.caller.name if link.caller else link.site.path
         doubt = "" if link.site.confidence in ("exact", "high") else f"{link.site.confidence}: "
+        if (path := link.site.path) not in self._trees:  # a secret in a condition that is cut short is no longer known
+            masked = gate.file_text("\n".join(self.index.lines(path)), path)
+            self._trees[path] = parse(self.index.files[path].language, masked)
         under = calls.conditions(self.index, link, self._trees)
         verb = "names in a string" if link.in_string else "passes" if link.passed else "calls"
         said = f"{doubt}{caller} {verb} {link.callee.qualified} at line {link.site.line}"

@@ -239,3 +239,14 @@ def test_whatever_a_plain_read_hides_no_other_route_shows(repo, provider, seed):
         shown += [exports(asker, record.record_id), stored(asker)]
     everything = "\n".join([*shown, *map(text_of, provider.requests)])
     assert [place for place, value in values.items() if value in everything] == []
+
+
+def test_a_condition_or_a_signature_that_is_cut_short_keeps_no_half_of_a_secret(repo, provider):
+    def code(padding):
+        guard = f'    if {"a" * padding} and password == "{TOKEN}":\n        send()\n'
+        return f'def f{padding}({"a" * padding}, password="{TOKEN}"):\n{guard}'
+
+    made = repo({"mail.py": "def send():\n    pass\n" + "".join(map(code, range(10, 300, 15)))})
+    provider.says(calls(("trace", {"relation": "callers", "symbol": "send"})), refusal(401, ""))
+    run_here(made, "Who calls send?")
+    assert "under: " in stored(made) and "…" in stored(made) and TOKEN[:9] not in stored(made)

@@ -84,6 +84,7 @@ def test_a_submodule_that_cannot_be_compared_is_no_all_clear(nested):
     made.git("update-index", "--cacheinfo", f"160000,{'1' * 40},lib")
     made.git("commit", "-qm", "Move to a commit that was never fetched")
     assert "Could not check lib" in made.text("check_changes")
+    assert "could not be read: lib" in made.text("change_impact", diff=True)
 
 
 def test_a_clone_inside_the_root_and_a_file_that_git_does_not_watch_are_checked(repo):
@@ -320,3 +321,13 @@ def test_a_line_that_the_index_leaves_out_is_left_out_of_the_past_too(repo):
     shown = [made.text("git_history", **{name: "HEAD"}) for name in ("base", "revision")]
     for text in [*shown, made.text("read_code", targets=["cache.py@HEAD"])]:
         assert "120,000 characters left out" in text and "QUJ" not in text
+
+
+def test_the_users_own_excludes_hold_in_a_repository_that_git_will_not_open(repo, isolated, monkeypatch):
+    made = repo({"main.py": MAIN}, git=True, index=False)
+    made.write("plan.md", PLAN)
+    (isolated / "excludes").write_text("plan.md\n")
+    made.git("config", "--global", "core.excludesFile", str(isolated / "excludes"))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    made.index()
+    assert indexed(made) == ["main.py"]

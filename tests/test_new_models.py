@@ -1,10 +1,12 @@
 """A model that litellm does not know yet, and the variables that name an account."""
 
 import asyncio
+import json
 import re
 from pathlib import Path
 
 import pytest
+from scripted import Raw
 from services import KEY, Anthropic
 from test_keys import GATEWAY, call, log_in, planted, providers
 
@@ -13,9 +15,10 @@ from ctxe.errors import CtxeError
 from ctxe.models import credentials
 from ctxe.models.chat import ChatModel, Message
 from ctxe.models.embeddings import Embedder
+from ctxe.models.failures import ContextOverflow
 from ctxe.models.providers import OWN_ENDPOINTS, Provider, load_litellm
 
-pytest_plugins = ["services"]
+pytest_plugins = ["scripted", "services"]
 
 TOOL = {"type": "function", "function": {"name": "grep", "parameters": {"type": "object", "properties": {}}}}
 OPENAIS = {
@@ -142,3 +145,14 @@ def test_bedrock_takes_a_key_of_its_own_to_any_endpoint(internet, aws, monkeypat
     with pytest.raises(CtxeError):
         Embedder("litellm:bedrock/amazon.titan-embed-text-v2:0", "space", api_base=GATEWAY).embed(["text"])
     assert len(internet.requests) >= 2 and not planted(internet.requests)
+
+
+def test_a_prompt_that_the_server_cuts_without_a_word_is_an_overflow(provider):
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "OK"}}
+    usage = {"prompt_tokens": 4096, "completion_tokens": 1, "total_tokens": 4097}
+    provider.says(Raw(body=json.dumps({"id": "x", "model": "m", "choices": [choice], "usage": usage})))
+    model = ChatModel(ModelSettings(name="qwen3", api_base=provider.url), None)
+    assert asyncio.run(model.complete([Message("user", "word " * 3000)])).text == "OK"
+    with pytest.raises(ContextOverflow) as overflow:
+        asyncio.run(model.complete([Message("user", "word " * 8000)]))
+    assert overflow.value.window == 4096

@@ -66,7 +66,7 @@ def login(
     }
     settings = replace(load_settings().model, **chosen)
     if subscription:
-        check_route(Route(name, api_base))
+        check_route(Route(name, api_base), None)
         subscriptions.sign_in(subscription)
     variable, stored = "", None
     if not key and not subscription:

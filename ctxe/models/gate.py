@@ -16,7 +16,7 @@ from ctxe.models.named_secrets import Place, is_settings_file
 from ctxe.models.passed_secrets import is_code_file
 from ctxe.models.pasted_secrets import pasted_settings
 
-__all__ = ["MASK", "diff", "file_lines", "file_text", "outgoing", "pasted", "withheld", "words"]
+__all__ = ["MASK", "diff", "file_lines", "file_text", "outgoing", "pasted", "signature", "withheld", "words"]
 
 MARGIN = 30  # lines. In code, what shows a value to be a secret is in the same statement.
 _ANY_CODE = "any.code"  # the mildest reading, which leaves alone whatever a file's own reading left
@@ -33,6 +33,11 @@ def file_lines(lines: Sequence[str], path: str, start: int, end: int, keys: Iter
 def file_text(text: str, path: str, keys: Iterable[str] = ()) -> str:
     """A whole file, or all that is left of one."""
     return _masked(_without_keys(text, keys), path)
+
+
+def signature(text: str, path: str, keys: Iterable[str] = ()) -> str:
+    """One that was cut short loses its last string, since half of a secret is not known for one."""
+    return file_text(re.sub(r"""["'`][^"'`]*…$""", "…", text), path, keys)
 
 
 def diff(text: str, path: str) -> str:

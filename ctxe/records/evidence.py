@@ -143,7 +143,7 @@ class Collector:
             symbol=gate.words(chunk.symbol, self.keys),
             kind=chunk.kind,
             language=self._text.index.files[chunk.path].language,
-            signature=gate.file_text(chunk.signature, chunk.path, self.keys),
+            signature=gate.signature(chunk.signature, chunk.path, self.keys),
             content=self._text.of(chunk),
             digest=staleness.digest(chunk.content),
             reason=gate.words(reason, self.keys),

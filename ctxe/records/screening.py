@@ -61,7 +61,7 @@ def _masked_again(item: Evidence) -> Evidence:
     return replace(
         item,
         content=(gate.diff if item.kind == "diff" else gate.file_text)(item.content, item.path),
-        signature=gate.file_text(item.signature, item.path),
+        signature=gate.signature(item.signature, item.path),
         history=gate.pasted(gate.diff(item.history, item.path)),
     )
 

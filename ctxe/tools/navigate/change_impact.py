@@ -109,7 +109,10 @@ class Reply(BaseReply, kw_only=True):
 
 def _edits(index: Index, base: str | None, alone: bool) -> list[Change]:
     if in_repository(index.workspace.root):
-        return uncommitted(index, merge_base(index.workspace.root, base) if base else "HEAD").files
+        changes = uncommitted(index, merge_base(index.workspace.root, base) if base else "HEAD")
+        if unread := changes.unread:
+            index.notices.append(f"These changed too, and could not be read: {listing(unread[:3], len(unread))}.")
+        return changes.files
     problem = (
         f"{index.workspace.root} is not in a git repository that git will read, so there is nothing to compare with."
     )

@@ -148,10 +148,9 @@ def _compare(
 ) -> tuple[list[Change], list[str]]:
     """The changes among one repository's files, and the files that changed and cannot be read."""
     root, files, unread = index.workspace.root, [], []
-    listing = listed(repository.folder, commit, [repository.from_top(path) for path in paths]) if commit else {}
-    old = {repository.from_root(path): version for path, version in listing.items()}
-    readable = [path for path in old if path in index.files or not os.path.lexists(root / path)]
-    texts = _old_texts(index, visibility, repository, [old[path] for path in readable if old[path].mode != SUBMODULE])
+    old = _stored(repository, commit, paths) if commit else {}
+    readable = [old[path] for path in old if path in index.files or not os.path.lexists(root / path)]
+    texts = _old_texts(index, visibility, repository, [it for it in readable if it.mode != SUBMODULE])
     for path in paths:
         before = texts.get(old[path], Skipped("unreadable")) if path in old else None
         after = index.source(path) if path in index.files else None
@@ -160,10 +159,21 @@ def _compare(
         if isinstance(before, Skipped) or before is after is None:
             if path not in old or not is_as_committed(root / path, old[path]):
                 unread.append(path)
-        # git also lists a file whose times alone have changed.
-        elif before is None or after is None or plain_lines(before) != plain_lines(after):
-            files.append(Change(path, *(None if text is None else Version(path, text) for text in (before, after))))
+        elif change := _change(path, before, after):
+            files.append(change)
     return files, unread
+
+
+def _stored(repository: Repository, commit: str, paths: list[str]) -> dict[str, Stored]:
+    found = listed(repository.folder, commit, [repository.from_top(path) for path in paths])
+    return {repository.from_root(path): version for path, version in found.items()}
+
+
+def _change(path: str, before: str | None, after: str | None) -> Change | None:
+    """git also lists a file whose times alone have changed."""
+    if before is not None and after is not None and plain_lines(before) == plain_lines(after):
+        return None
+    return Change(path, *(None if text is None else Version(path, text) for text in (before, after)))
 
 
 def _old_texts(

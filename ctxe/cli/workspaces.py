@@ -104,24 +104,31 @@ def forget(path: str, yes: bool, everywhere: bool, as_json: bool) -> None:
         question = f"This deletes {count} record{'s' * (count != 1)} of {roots} for good."
         if not _agrees(f"{question} Go on?"):
             raise CtxeError("NOT_CONFIRMED", f"{question} Nothing was deleted: pass --yes to confirm.", records=count)
-    others = relocation.drawing_on([workspace, *worktrees])
-    names = "\n".join(f"  record {record_id} of {other.root}" for other, record_id in others)
-    if others and not (everywhere or yes):
-        everywhere = _agrees(f"These hold its code too, through `also`:\n{names}\nDelete them?")
-    for other, record_id in others if everywhere else ():
-        Records(other).delete(record_id)
-    for each in (each for each in (*worktrees, workspace) if each.registered):
-        relocation.forget(each)
+    lines, rows = _records_elsewhere([workspace, *worktrees], delete=everywhere, may_ask=not yes)
+    for each in (*worktrees, workspace):
+        if each.registered:
+            relocation.forget(each)
     parse_cache.clear()
-    lines = [f"Forgot {each.root}." for each in (workspace, *worktrees)]
-    if others and everywhere:
-        lines += ["Deleted these, which held its code through `also`:", names]
-    elif others:
-        command = f"ctxe workspaces forget --everywhere {quoted(str(workspace.root))}"
-        lines += ["These still hold its code, through `also`:", names, f"`{command}` deletes them."]
-    rows = [{"root": str(other.root), "record_id": record_id, "deleted": everywhere} for other, record_id in others]
     forgotten = {"root": str(workspace.root), "deleted_records": count, "worktrees": [str(it.root) for it in worktrees]}
-    emit(forgotten | {"records_elsewhere": rows}, "\n".join(lines), as_json)
+    text = "\n".join([*(f"Forgot {each.root}." for each in (workspace, *worktrees)), *lines])
+    emit(forgotten | {"records_elsewhere": rows}, text, as_json)
+
+
+def _records_elsewhere(roots: list[Workspace], *, delete: bool, may_ask: bool) -> tuple[list[str], list[object]]:
+    """Deal with the other roots' records that hold code of these. Returns what to say, as lines and as JSON."""
+    from ctxe.records.relocation import drawing_on
+
+    if not (others := drawing_on(roots)):
+        return [], []
+    names = "\n".join(f"  record {record_id} of {other.root}" for other, record_id in others)
+    if delete := delete or (may_ask and _agrees(f"These hold its code too, through `also`:\n{names}\nDelete them?")):
+        for other, record_id in others:
+            Records(other).delete(record_id)
+        lines = ["Deleted these, which held its code through `also`:", names]
+    else:
+        command = f"ctxe workspaces forget --everywhere {quoted(str(roots[0].root))}"
+        lines = ["These still hold its code, through `also`:", names, f"`{command}` deletes them."]
+    return lines, [{"root": str(other.root), "record_id": number, "deleted": delete} for other, number in others]
 
 
 def _agrees(question: str) -> bool:

@@ -55,10 +55,7 @@ class ChatModel:
         self._key = key or default_key(self.name, self._endpoint)
         self._needs_reasoning = self._family == "deepseek"  # others are found out by their refusal
 
-        known, self.taken_for = catalogue.facts_of(self.name), ""
-        endpoints = [settings.api_base] if settings.api_base else variables.endpoints(self._variables).values()
-        if not known and all(map(provider_of(self.name).runs, endpoints)):
-            self.taken_for, known = catalogue.likeness_of(self.name)
+        self.taken_for, known = self._facts()
         wanted = settings.max_output_tokens or USUAL_OUTPUT
         self._most_output: int = min(wanted, known.get("max_output_tokens") or wanted)
         window = settings.context_tokens or known.get("max_input_tokens")
@@ -173,6 +170,14 @@ class ChatModel:
             problem = f"The server of {self.name} cut the prompt to {window:,} tokens."
             raise ContextOverflow(f"{problem} Give it a larger window, or set model.context_tokens.", window)
         return reply
+
+    def _facts(self) -> tuple[str, dict[str, Any]]:
+        """The known model that a new one is taken to be like, if any, and what litellm says of it."""
+        known, api_base = catalogue.facts_of(self.name), self.settings.api_base
+        endpoints = [api_base] if api_base else variables.endpoints(self._variables).values()
+        if known or not all(map(provider_of(self.name).runs, endpoints)):
+            return "", known
+        return catalogue.likeness_of(self.name)
 
     def _tries_tools(self, known: Mapping[str, Any]) -> bool:
         """A server that refuses them costs one request, and the Ask goes on without."""

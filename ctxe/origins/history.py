@@ -152,20 +152,17 @@ class History:
             if error.code != "MISSING_OBJECT" or not without_contents:
                 raise
             logged = commits.log(repository.folder, "--no-renames", f"--max-count={limit}", *without_contents)
-            names = [[named(repository, entry) for entry in commit.entries] for commit in logged]
-            shown = [[patch for patch in patches if self.visibility.shows(patch.path)] for patches in names]
+            shown = [self._names(repository, commit.entries) for commit in logged]
             notices += [f"{error.message} So these are the whole file's commits, with no hunks."] * with_files
-        if len(logged) == limit:
-            notices.append(_newest(limit))
-        if git(repository.folder, "rev-parse", "--is-shallow-repository").strip() == b"true":
-            notices.append(
-                f"{repository.prefix or 'This clone'} is shallow, so its oldest commit seems to add everything. "
-                "Run `git fetch --unshallow`."
-            )
+        notices += [_newest(limit)] * (len(logged) == limit) + _if_shallow(repository)
         pairs = [(it, patches) for it, patches in zip(logged, shown, strict=True) if patches or not it.entries]
         if (hidden := len(logged) - len(pairs)) and without_contents:  # of a search, a count would confirm a guess
             notices.append(f"Left out: {hidden} of the commits, for changing only ignored, secret or skipped files.")
         return Log([_commit(it, patches if with_files else []) for it, patches in pairs], notices)
+
+    def _names(self, repository: Repository, entries: list[Entry]) -> list[Patch]:
+        """By today's rules alone, which need no old contents."""
+        return [patch for entry in entries if self.visibility.shows((patch := named(repository, entry)).path)]
 
     def _patches(
         self, repository: Repository, changes: list[list[Entry]], notices: list[str], *, with_hunks: bool = True
@@ -199,6 +196,13 @@ class History:
             own = commits.entries_in(raw.decode(errors="replace"), old.blob, new.blob)
             patches += [*self._patches(inner, [own], notices)[0], *self._in_submodules(inner, own, folder, notices)]
         return [patch for patch in patches if is_under(patch.path, folder)]
+
+
+def _if_shallow(repository: Repository) -> list[str]:
+    if git(repository.folder, "rev-parse", "--is-shallow-repository").strip() != b"true":
+        return []
+    name = repository.prefix or "This clone"
+    return [f"{name} is shallow, so its oldest commit seems to add everything. Run `git fetch --unshallow`."]
 
 
 def _newest(limit: int) -> str:

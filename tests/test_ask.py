@@ -155,12 +155,12 @@ def test_high_effort_sustains_48_rounds_in_a_bounded_prompt(repo, provider, monk
 
 def test_a_claim_about_lines_that_were_not_shown_is_repaired_with_them_in_view(repo, provider):
     long = repo(filler(8, lines=40))
-    provider.says(calls(("grep", {"pattern": "step 7 "})), "It has `step 7` [@part0]. It has `step 8` [@part0].")
+    provider.says(calls(("grep", {"pattern": "step 7 "})), "It has `step 7` [@part0]. It has `step 18` [@part0].")
     reply, record = run_here(long, "zebra?")
-    assert "step 8" not in text_of(provider.requests[1]) and "# step 8" in text_of(provider.requests[2])
-    assert "shows `step 8`" in last_message(provider) and "shows `step 7`" not in last_message(provider)
+    assert "step 18" not in text_of(provider.requests[1]) and "# step 18" in text_of(provider.requests[2])
+    assert "shows `step 18`" in last_message(provider) and "shows `step 7`" not in last_message(provider)
     assert reply["diagnostics"]["evidence_validity"]["status"] == "valid"
-    assert [item.shown for item in record.evidence if item.symbol == "part7"] == [((9, 9),)]
+    assert [item.shown for item in record.evidence if item.symbol == "part7"] == [((1, 1), (8, 10))]
 
 
 def test_an_invented_name_gets_one_repair(shop, provider):

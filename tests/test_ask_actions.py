@@ -40,8 +40,7 @@ def test_a_read_repeats_the_lines_that_a_grep_showed(results):
     grepped, shown = results(
         {"admin.py": ADMIN} | PADDING, [("grep", {"pattern": "is_admin"})], [read("Account.remove")]
     )
-    assert "if user.is_admin:" in grepped and "erase_everything" not in grepped
-    assert "|    if user.is_admin:\n|        self.erase_everything()" in shown
+    assert all("| if user.is_admin:\n|  self.erase_everything()" in text for text in (grepped, shown))
 
 
 def test_only_a_long_run_that_was_shown_becomes_a_marker(results):
@@ -57,12 +56,12 @@ def test_fields_and_constants_can_be_read_and_a_misspelling_gets_near_matches(re
 
 
 def test_every_target_gets_its_code_or_a_reason(results):
-    files = {f"m{n}.py": LONG.replace("total", f"total{n}") for n in range(18)}
-    (shown,) = results(files, [read("m0.py:90-99", {"path": "m1.py"}, *(f"total{n}" for n in range(18)))])
+    files = {f"m{n}.py": LONG.replace("total", f"total{n}") for n in range(26)}
+    (shown,) = results(files, [read("m0.py:90-99", {"path": "m1.py"}, *(f"total{n}" for n in range(26)))])
     assert "m0.py has lines 1-40" in shown and '{"path": "m1.py"}' in shown
-    assert "these were not read: total14, total15, total16, total17" in shown
+    assert "these were not read: total22, total23, total24, total25" in shown
     assert "No room for" in shown
-    assert all(f"m{n}.py:1-40 total{n}" in shown for n in range(14))
+    assert all(f"m{n}.py:1-40 total{n}" in shown for n in range(22))
 
 
 def test_the_members_of_a_long_class_are_named_once(results):
@@ -99,3 +98,20 @@ def test_search_ranks_definitions_and_not_files(results):
     files |= {f"note{n}.py": f"def note{n}():\n    return 'invoice'\n" for n in range(12)}
     (shown,) = results(files, [("search", {"query": "invoice"})])
     assert max(shown.index(f"{verb}_invoice") for verb in ("send", "sign", "void")) < shown.index("note")
+
+
+def test_a_grep_hit_has_its_blocks_and_says_when_it_is_a_test(results):
+    test = "class Fake:\n    def setup(self):\n        self.is_admin = 99\n"
+    (shown,) = results({"admin.py": ADMIN, "tests/test_a.py": test} | PADDING, [("grep", {"pattern": "is_admin"})])
+    assert "Fake.setup (test)\n|def setup(self):\n| self.is_admin = 99" in shown and "Account.remove\n" in shown
+
+
+def test_any_id_of_a_function_gives_all_of_it_and_the_constants_that_it_uses(repo, provider):
+    body = "".join(f"    value += {line} * RATE  # line {line} of the sum\n" for line in range(2, 120))
+    made = repo({"sum.py": f"from rates import RATE\ndef total(value):\n{body}", "rates.py": "RATE = 0.25\n"})
+    with made.open() as index:
+        *_, before, last = index.chunks_of("sum.py")
+    provider.says(calls(read(str(last.id))), "Nothing [absent].")
+    run_here(made, "zebra?")
+    shown = provider.requests[1]["messages"][-1]["content"]
+    assert before.symbol == "total" and shown.count("of the sum") == 118 and "RATE = 0.25" in shown

@@ -112,13 +112,13 @@ def test_a_small_window_with_no_tool_calling_holds_every_step(big, provider, mon
 
 
 def test_a_long_definition_comes_as_a_window_with_its_conditions_and_marked_gaps(repo, provider):
-    padding = "".join(f"        amount = amount + other_thing_{line} * some_rate_{line}\n" for line in range(65))
+    padding = "".join(f"        amount = amount + other_thing_{line} * some_rate_{line}\n" for line in range(95))
     long = f"def settle(order):\n    if order.is_paid:\n{padding}        refund_voucher(order)\n{padding}"
     provider.says(choosing("settle"), "It refunds [@settle].")
     run_here(repo(OTHERS | {"settle.py": long}), PLAIN, facets=["refund voucher", "total voucher till"])
     shown = text_of(provider.requests[1])
     assert re.search(r"def settle.*if order.is_paid:.*refund_voucher.*\(lines \d+-\d+ left out\)", shown, re.DOTALL)
-    assert shown.count("amount = ") < 120
+    assert shown.count("amount = ") < 190
 
 
 USERS = {

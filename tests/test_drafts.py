@@ -177,3 +177,16 @@ def test_the_command_exits_with_1_unless_the_draft_is_valid(repo):
     shop = repo(SHOP)
     drafts = (DRAFT, DRAFT.replace("validate_code", "check_coupon"), "It is all fine.")
     assert [shop.cli("ask", QUESTION, "--draft", "-", input=draft).returncode for draft in drafts] == [0, 1, 1]
+
+
+def test_a_files_name_will_do_when_its_lines_tell_which_is_meant(repo):
+    shop = repo({"mail/send.py": "def post_letter():\n    stamp()\n", "sms/send.py": "def text_phone():\n    dial()\n"})
+    reply, validity = checked(shop, "It has to `dial` the phone [send.py:1-2].")
+    assert validity["status"] == "valid" and reply["evidence"]["direct"][0]["path"] == "sms/send.py"
+
+
+def test_the_verdict_does_not_echo_the_draft_but_the_record_has_it(repo):
+    shop = repo(SHOP)
+    text = shop.text("ask_context", query=QUESTION, draft=DRAFT)
+    assert "Citations valid" in text and "\n" not in text
+    assert "refuses a code" in shop.cli("records", "get", 1).stdout

@@ -1,9 +1,11 @@
 """An Ask with no model: the reading guide, and the stack traces that lead it."""
 
+import os
 import re
 
 import pytest
 from scripted import QUESTION, SHOP
+from wire import Server
 
 from ctxe.query.frames import frames_in, spans_of_frames
 from ctxe.query.windows import window
@@ -15,15 +17,38 @@ def test_the_guide_is_labelled_and_shows_the_code_of_what_is_central(shop):
     reply = shop.call("ask_context", query=QUESTION)
     assert (reply["status"], reply["mode"]) == ("completed", "evidence_only")
     assert "not an answer" in reply["answer"] and "ctxe login" in reply["answer"]
-    assert re.search(r"1\. `Cart.apply_discount` in `shop/cart.py:12-14` \[\d+\]: named in", reply["answer"])
-    assert "12 def apply_discount(self, code, today)" in reply["answer"] and "code.upper()" in reply["answer"]
+    assert re.search(r"`shop/cart.py` (\[\d+\])+ Cart.apply_discount: named in", reply["answer"])
+    assert re.search(r"12 +def apply_discount", reply["answer"]) and "code.upper()" in reply["answer"]
     assert reply["diagnostics"]["evidence_validity"]["status"] == "valid"
 
 
-def test_the_text_of_a_guide_names_few_related_chunks(repo):
-    made = repo({f"m{n}.py": f"def send_mail_{n}():\n    pass\n" for n in range(70)})
-    related = made.text("ask_context", query="How is mail sent? send mail").partition("Related:\n")[2]
-    assert re.match(r"(\[.*\n){5}and \d\d more", related)
+STEPS = "".join(f"    letter = fold_{line}(letter, envelope)\n" for line in range(20))
+MAIL = {f"m{n}.py": f"def send_mail_{n}(letter):\n{STEPS}" for n in range(70)}
+
+
+def test_with_facets_the_text_is_the_code_and_a_short_menu_and_programs_keep_their_lists(repo):
+    made, asked = repo(MAIL), {"query": "How is it sent?", "facets": ["send mail letter"]}
+    with Server("--tools", "agent", env=os.environ | {"CTXE_REPLY_FORMAT": "text"}) as server:
+        sent = server.start_call("ask_context", workspace=str(made.root), **asked)
+        text = server.reply(sent)["content"][0]["text"]
+    assert 12_000 < len(text) <= 16_000 and text.count("21  letter = fold_19(") > 12
+    assert (
+        re.search(r"path:Name:\n- m\d+.py: send_mail_\d+\n", text) and "Related" not in text and "Left out" not in text
+    )
+    reply = made.call("ask_context", bounded=True, **asked)
+    assert reply["omitted"].keys() == {"code_blocks"} and len(reply["evidence"]["related"]) > 15
+
+
+def test_the_guide_brings_the_values_that_its_code_uses(repo):
+    made = repo(
+        {
+            "post.go": "package post\n\nfunc SendLetter() {\n\tif weight > heaviest {\n\t\treturn\n\t}\n}\n",
+            "other.go": "package post\n\nconst heaviest = 31\n\nconst unused = 5\n",
+        }
+    )
+    answer = made.call("ask_context", query="How does SendLetter work?")["answer"]
+    assert "3 func SendLetter() {\n4  if weight > heaviest {\n5   return\n```" in answer
+    assert "3 const heaviest = 31" in answer and "unused" not in answer
 
 
 def test_a_weak_match_says_so_and_shows_no_code(shop):
@@ -95,7 +120,7 @@ def test_frames_are_found_by_path_and_function_though_their_lines_have_drifted(r
 def test_a_trace_leads_the_guide(repo):
     report = f"It crashes\nTraceback (most recent call last):\n{TRACES[0][0]}\n    boom()\nKeyError: 3"
     answer = repo(TRACED).call("ask_context", query=report)["answer"]
-    assert re.search(r"1\. `charge` in `shop/pay.py:5-6` \[\d+\]: in the stack trace", answer)
+    assert re.search(r"checked.\n\n`shop/pay.py` (\[\d+\])+ charge: in the stack trace", answer)
 
 
 @pytest.mark.parametrize("indent", ["    ", "\t"])

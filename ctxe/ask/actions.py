@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, get_args
@@ -9,14 +10,17 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from ctxe import hints
+from ctxe.ask.conversation.model_calls import ModelCalls
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS
 from ctxe.ask.efforts import MAX_ACTIONS
 from ctxe.ask.lookups import Found, Later, history, reading, roots, tracing
+from ctxe.check.wording import stems
 from ctxe.config import Settings
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models import gate
+from ctxe.models.completions import Completion
 from ctxe.query.targets import MISSES, chunk_id_in
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Goal, GoalState, Record
@@ -26,6 +30,22 @@ from ctxe.workspace import Workspace
 MOST_GOALS = 24
 LONGEST_ARGUMENT = 2000
 ACTION_FOR_TOOL = {"search_code": "search", "outline": "grep", "find_files": "search, or read its folder"}
+
+
+async def act(
+    model: ModelCalls,
+    reply: Completion,
+    asked: Sequence[Action],
+    workspace: Workspace,
+    settings: Settings,
+    keys: Sequence[str],
+) -> None:
+    """Carry out what a reply asks for, and add that to the record as a round."""
+    record = model.record
+    found = Collector(record.evidence, len(record.rounds) + 1, keys)
+    actions = await perform(asked, found, record, workspace, settings)
+    record.evidence = list(found.evidence.values())
+    model.add_round(reply, actions, updated_goals(record.goals, asked))
 
 
 async def perform(
@@ -40,17 +60,25 @@ async def perform(
 
 
 def updated_goals(goals: Sequence[Goal], asked: Sequence[Action]) -> tuple[Goal, ...]:
-    """The parts of the question, the one last touched at the end."""
-    by_part = {goal.part.casefold(): goal for goal in goals}
+    """The parts of the question, the one last touched at the end. One is known by its ID, or by most of its words."""
+    known = list(goals)
     for action in asked:
         parts = action.arguments.get("parts") if action.name == "plan" else None
         for entry in parts if isinstance(parts, list) else ():
             given = entry if isinstance(entry, dict) else {"part": entry}
-            if part := one_line(str(given.get("part") or "").strip(), 160):
-                before = by_part.pop(part.casefold(), Goal(part))
+            if part := one_line(str(given.get("part") or given.get("id") or "").strip(), 160):
+                before = next((goal for goal in known if _is_the_same_part(goal, part)), Goal(part))
                 state: Any = given.get("state") if given.get("state") in get_args(GoalState) else before.state
-                by_part[part.casefold()] = Goal(part, state, one_line(str(given.get("finding") or before.finding), 600))
-    return tuple(by_part.values())[-MOST_GOALS:]
+                finding = one_line(str(given.get("finding") or before.finding), 600)
+                known = [*(goal for goal in known if goal is not before), replace(before, state=state, finding=finding)]
+    return tuple(known)[-MOST_GOALS:]
+
+
+def _is_the_same_part(goal: Goal, written: str) -> bool:
+    if number := re.match(r"P[0-9]+\b", written):
+        return goal.id == number[0] or goal.part.startswith(f"{number[0]} ") or goal.part == written
+    old, new = stems(goal.part), stems(written)
+    return goal.part.casefold() == written.casefold() or len(old & new) > max(1, len(old | new) / 2)
 
 
 def _look_up(

@@ -1,13 +1,16 @@
 """From the end of the rounds to a checked answer: draft, verify, repair once, deliver."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ctxe.ask import second_reader
+from ctxe.ask.actions import act
 from ctxe.ask.briefing import MOST_DIFFS
 from ctxe.ask.conversation.model_calls import ModelCalls
 from ctxe.ask.conversation.prompt import Prompt, Prompter
 from ctxe.ask.conversation.replies import read_reply
 from ctxe.ask.conversation.templates import render
+from ctxe.ask.parts import settled, uncovered
 from ctxe.ask.repair import patched, repair_prompt
 from ctxe.check.checked import Checked
 from ctxe.check.sentences import whole_sentences
@@ -41,17 +44,19 @@ async def demand_answer(model: ModelCalls) -> None:
     raise CtxeError("NO_ANSWER", f"{record.model} was asked twice for its answer, and gave none. {hint}.")
 
 
-async def deliver(model: ModelCalls, workspace: Workspace, settings: Settings) -> None:
+async def deliver(model: ModelCalls, workspace: Workspace, settings: Settings, keys: Sequence[str]) -> None:
     record = model.record
     checked, cut_off = _check(record.draft, record.cut_off, record, workspace, settings), record.cut_off
     if reads_again := second_reader.is_wanted(record, settings.ask):
         await second_reader.read(checked, model, settings.ask)
-    if (checked.faults or cut_off) and (repair := await _repair(checked, model)):
+    if (faults := _faults(checked, cut_off, record)) and (
+        repair := await _repair(checked, model, workspace, settings, keys)
+    ):
         draft, is_cut_off = repair
         second, record.repaired = _check(draft, is_cut_off, record, workspace, settings), True
         if reads_again:
             await second_reader.read(second, model, settings.ask, earlier=checked)
-        if second.grounded and (not checked.grounded or second.faults + is_cut_off <= checked.faults + cut_off):
+        if second.grounded and (not checked.grounded or _faults(second, is_cut_off, record) <= faults):
             checked, cut_off = second, is_cut_off
     if not checked.grounded:
         record.rejected = checked.rejected
@@ -61,6 +66,9 @@ async def deliver(model: ModelCalls, workspace: Workspace, settings: Settings) -
             f"No sentence of {record.model}'s answer was borne out by code that it cited, even after a repair, so the "
             "answer is withheld. Read the evidence, or use a more capable model.",
         )
+    if missing := uncovered(record.parts, checked):
+        checked.notices.append(f"The answer says nothing of: {'; '.join(part.part for part in missing)}.")
+    record.parts = settled(record.parts, checked)
     checked.write_to(record)
     record.notices += [*_completeness(record), *_beyond_the_index(record)]
     if model.prompter().question != record.query:
@@ -102,16 +110,28 @@ def _check(draft: str, cut_off: bool, record: Record, workspace: Workspace, sett
         return verify(whole_sentences(draft) if cut_off else draft, Shown(record, index))
 
 
-async def _repair(checked: Checked, model: ModelCalls) -> tuple[str, bool] | None:
-    """The repaired answer, and whether it was cut off. None if the call fails and the first answer can stand."""
+def _faults(checked: Checked, cut_off: bool, record: Record) -> int:
+    return checked.faults + cut_off + len(uncovered(record.parts, checked))
+
+
+async def _repair(
+    checked: Checked, model: ModelCalls, workspace: Workspace, settings: Settings, keys: Sequence[str]
+) -> tuple[str, bool] | None:
+    """The repaired answer, and whether it was cut off. None if a call fails and the first answer can stand."""
+    record = model.record
+    may_look = record.effort != "min" and not record.limit
     try:
-        reply = await model.call("repairing the answer", lambda prompter: repair_prompt(prompter, checked))
+        reply = await model.call("repairing the answer", lambda it: repair_prompt(it, checked, (), may_look=may_look))
+        if may_look and (asked := read_reply(reply.text, reply.calls).actions):
+            await act(model, reply, asked, workspace, settings, keys)
+            found = record.rounds[-1].actions
+            reply = await model.call(
+                "repairing the answer", lambda it: repair_prompt(it, checked, found, may_look=False)
+            )
     except ModelError as error:
         if not checked.grounded:
             raise
-        model.record.notices.append(
-            f"The answer is as first written, since the call to repair it failed: {error.message}"
-        )
+        record.notices.append(f"The answer is as first written, since the call to repair it failed: {error.message}")
         return None
     turn = read_reply(reply.text, reply.calls)
     return patched(checked, "" if turn.actions else turn.answer), reply.cut_off

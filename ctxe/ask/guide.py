@@ -1,56 +1,117 @@
-"""The reading guide: how an Ask ends when there is no model."""
+"""The reading guide: how an Ask ends when there is no model.
+
+Its reader is as a rule an agent that pays for it again on every later turn. So it is the needed code itself, each path
+said once, and then the names of what else there is.
+"""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from ctxe.ask.companions import COMPANION_BYTES, companions
 from ctxe.ask.conversation.code_blocks import describe, place
 from ctxe.ask.lookups import places
+from ctxe.ask.menu import Entry, Menu
 from ctxe.ask.scout import Scouted
 from ctxe.config import Settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
+from ctxe.models import gate
 from ctxe.query.bridges import line_scores
-from ctxe.query.packing import shares, size
+from ctxe.query.packing import compact, first_lines, is_slight, size
 from ctxe.query.questions import asks_for_every_place
-from ctxe.query.spans import runs
 from ctxe.query.windows import window
 from ctxe.records.citations import cited_ids
-from ctxe.records.record import Action, Evidence, Record
+from ctxe.records.evidence import Collector
+from ctxe.records.record import Action, Evidence, Passage, Record
 from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
 
-ENTRIES, ENTRIES_WITH_CODE, WEAK_ENTRIES = 10, 5, 3
-CODE_BYTES = 4500
+# With facets, the guide fills a reply of the default size. Without, too much of it would be beside the point.
+CODE_BYTES, CODE_BYTES_UNAIMED = 12_800, 5000
+MENU_BYTES = 1500
+MENU_ENTRIES, WEAK_ENTRIES = 30, 3
 LISTED_PLACES, BRIEFED_PLACES, BRIEFED_BYTES = 15, 6, 1200
+LONGEST_LINE = 200
 HEADING = (
-    "**Reading guide, not an answer.** No model is set up, so nothing has read this code. "
-    "Write the answer from it, citing [path:30-58], and send that as `draft` to have it checked. "
-    "Or run `ctxe login` to get answers."
+    "**Reading guide, not an answer:** no model is set up (`ctxe login`). Answer from this code, citing [path:30-58], "
+    "and send that as `draft` to have it checked."
 )
+_TELLING_REASON = re.compile(r"in the |named in|handles|shows a text|changed|writes")
 
 
 def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings: Settings) -> None:
-    """The definitions to read, likeliest first, with the code of the first few."""
-    definitions: dict[tuple[str, str | int], list[Evidence]] = {}
-    for item in (item for item in record.ranked()[0] if not item.origin):
-        definitions.setdefault((item.path, item.symbol or item.chunk_id), []).append(item)
-    entries = list(definitions.values())[: WEAK_ENTRIES if scouted.weak else ENTRIES]
-    blocks = [HEADING, *_caution(record, scouted)]
-    demands = [sum(size(item.content) for item in parts) for parts in entries[:ENTRIES_WITH_CODE]]
-    budgets = [] if scouted.weak else shares(demands, CODE_BYTES)
-    for at, parts in enumerate(entries):
-        blocks.append(_entry(at + 1, parts))
-        if at < len(budgets):
-            blocks.append(_code_block(parts, scouted.worth, budgets[at]))
-    if asks_for_every_place(record.query):
-        named = [lead.chunk.symbol for lead in scouted.leads if lead.is_asked_for and scouted.names_its_code]
-        with open_index(workspace, settings, graph=True) as index:
-            blocks.append(_places(index, named[0] if named else ""))
-    blocks += [block for action in record.briefing for block in _briefed(action, record, scouted)]
-    record.answer = "\n\n".join(blocks)
+    beyond = [block for action in record.briefing for block in _briefed(action, record, scouted)]
+    found = Collector(record.evidence)
+    with open_index(workspace, settings, graph=True) as index:
+        found.read_from(index)
+        if asks_for_every_place(record.query):
+            named = [lead.chunk.symbol for lead in scouted.leads if lead.is_asked_for and scouted.names_its_code]
+            beyond.insert(0, _places(index, named[0] if named else ""))
+        budget = CODE_BYTES if record.facets else CODE_BYTES_UNAIMED
+        budget = 0 if scouted.weak else max(budget - sum(map(size, beyond)), budget // 2)
+        menu = Menu(index, scouted.leads, scouted.worth)
+        chosen, passages = menu.likeliest(index, found, budget)
+        passages += companions(index, found, passages, COMPANION_BYTES)
+        reasons = {lead.chunk.id: lead.reason for lead in scouted.leads if _TELLING_REASON.match(lead.reason)}
+        files = _files(index, passages, found.evidence, reasons)
+    rest = [entry for key, entry in menu.entries.items() if key not in chosen]
+    others = _menu(rest[: WEAK_ENTRIES if scouted.weak else MENU_ENTRIES], found.evidence, with_ids=not passages)
+    record.answer = gate.words(
+        "\n\n".join(filter(None, [HEADING, *_caution(record, scouted), *files, others, *beyond]))
+    )
     record.cited = cited_ids(record.answer)
-    record.evidence = [replace(item, direct=item.direct or item.chunk_id in record.cited) for item in record.evidence]
+    central = {item.chunk_id for item in record.evidence if item.direct} | set(record.cited)
+    record.evidence = [replace(item, direct=item.chunk_id in central) for item in found.evidence.values()]
+
+
+def _files(
+    index: Index, passages: Sequence[Passage], known: Mapping[int, Evidence], reasons: Mapping[int, str]
+) -> list[str]:
+    """A heading and a block of code for each file, the likeliest first."""
+    lines: dict[str, dict[int, str]] = defaultdict(dict)
+    items: dict[str, list[Evidence]] = defaultdict(list)
+    for passage in (passage for passage in passages if passage.spans):
+        item = known[passage.chunk_id]
+        source = dict(enumerate(item.content.split("\n"), item.start_line))
+        lines[item.path] |= {at: source[at] for first, last in passage.spans for at in range(first, last + 1)}
+        items[item.path].append(item)
+    blocks = []
+    for path, own in items.items():
+        ids = "".join(dict.fromkeys(f"[{item.chunk_id}]" for item in own))
+        why = "; ".join(dict.fromkeys(f"{it.symbol}: {reasons[it.chunk_id]}" for it in own if it.chunk_id in reasons))
+        first, last = min(lines[path]), max(lines[path])
+        lines[path] |= {at: "" for at, text in enumerate(index.lines(path)[first:last], first + 1) if not text.strip()}
+        ends_early = any(it.start_line <= last < it.end_line for it in own if it.kind != "code")
+        blocks.append(
+            f"{_code(path)} {ids} {_plain(why)}".rstrip() + f"\n{_fenced(lines[path], own[0].language, ends_early)}"
+        )
+    return blocks
+
+
+def _fenced(lines: Mapping[int, str], language: str, ends_early: bool) -> str:
+    """Numbered lines, less those that are blank or only close a block. Three dots stand for code that is left out."""
+    written, texts = list[str](), compact(lines)
+    for number in sorted(lines):
+        if written and number - 1 not in lines and written[-1] != "...":
+            written.append("...")
+        if not is_slight(texts[number]):
+            written.append(f"{number} {one_line(texts[number], LONGEST_LINE)}")
+    code = "\n".join([*written, *(["..."] if ends_early else [])])
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _menu(entries: Sequence[Entry], known: Mapping[int, Evidence], *, with_ids: bool) -> str:
+    by_path: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        name = entry.span.symbol.name if entry.span.symbol else f"{entry.span.start_line}-{entry.span.end_line}"
+        cited = f" [{entry.chunk.id}]" if with_ids and entry.chunk.id in known else ""
+        by_path[entry.span.path].append(_plain(name) + cited)
+    listed = first_lines((f"- {_plain(path)}: {', '.join(names)}" for path, names in by_path.items()), MENU_BYTES)
+    return "\n".join(["Not shown, and to be read as path:Name:", *listed]) if listed else ""
 
 
 def _briefed(action: Action, record: Record, scouted: Scouted) -> list[str]:
@@ -59,18 +120,22 @@ def _briefed(action: Action, record: Record, scouted: Scouted) -> list[str]:
     items = [known[passage.chunk_id] for passage in action.passages[:BRIEFED_PLACES]]
     lines = [f"- {_plain(line.removeprefix('|'))}" for line in action.result.split("\n") if line]
     for item in items:
-        name = (
-            _code(item.content.split("\n")[1][:100])
-            if item.kind == "commit" and "\n" in item.content
-            else _code(place(item))
-        )
+        is_a_commit = item.kind == "commit" and "\n" in item.content
+        name = _code(item.content.split("\n")[1][:100] if is_a_commit else place(item))
         lines.append(f"- {name} [{item.chunk_id}]")
     if len(action.passages) > len(items):
         lines.append(f"- and {len(action.passages) - len(items)} more, in the related evidence")
-    code = [
-        _code_block([item], scouted.worth, BRIEFED_BYTES) for item in items[:1] if item.origin and item.kind != "commit"
-    ]
+    code = [_window(item, scouted.worth) for item in items[:1] if item.origin and item.kind != "commit"]
     return [f"**{_plain(describe(action, 100))}**", "\n".join(lines), *code] if lines else []
+
+
+def _window(item: Evidence, worth: Mapping[str, float]) -> str:
+    lines = dict(enumerate(item.content.split("\n"), item.start_line))
+    name = item.symbol.rpartition(".")[2]
+    signature_line = next((number for number, text in lines.items() if name in text), item.start_line)
+    scores = dict(zip(lines, line_scores(list(lines.values()), worth), strict=True))
+    kept = window(lines, scores, signature_line, BRIEFED_BYTES)
+    return _fenced({number: lines[number] for number in kept}, item.language, item.end_line not in kept)
 
 
 def _caution(record: Record, scouted: Scouted) -> list[str]:
@@ -81,41 +146,14 @@ def _caution(record: Record, scouted: Scouted) -> list[str]:
         return [
             f"**The match is weak:** little of the question is in this code, so these may be beside the point. {advice}"
         ]
-    if not record.facets and not scouted.names_its_code and len(scouted.leads) > 10 * ENTRIES:
+    if not record.facets and not scouted.names_its_code and len(scouted.leads) > 100:
         return [f"The question names no code, so this may miss some of it. {advice}"]
     return []
 
 
-def _entry(number: int, parts: list[Evidence]) -> str:
-    in_order = sorted(parts, key=lambda item: item.start_line)
-    first = in_order[0]
-    name = f"{_code(first.symbol)} in " if first.symbol else ""
-    where = _code(f"{first.path}:{first.start_line}-{in_order[-1].end_line}")
-    why = _plain(parts[0].reason)
-    return f"{number}. {name}{where} {''.join(f'[{item.chunk_id}]' for item in in_order)}: {why}"
-
-
-def _code_block(parts: list[Evidence], worth: dict[str, float], budget: int) -> str:
-    numbered = (pair for item in parts for pair in enumerate(item.content.split("\n"), item.start_line))
-    lines = {number: one_line(text.expandtabs(4).rstrip(), 160) for number, text in sorted(numbered)}
-    name = parts[0].symbol.rpartition(".")[2]
-    signature_line = next((number for number, text in lines.items() if name in text), min(lines))
-    kept = window(
-        lines, dict(zip(lines, line_scores(list(lines.values()), worth), strict=True)), signature_line, budget
-    )
-    indent = min((len(lines[at]) - len(lines[at].lstrip()) for at in kept if lines[at]), default=0)
-    pieces = ["\n".join(f"{at} {lines[at][indent:]}" for at in range(first, last + 1)) for first, last in runs(kept)]
-    code = "\n...\n".join(pieces) + ("" if max(lines) in kept else "\n...")
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
-    return f"{fence}{parts[0].language}\n{code}\n{fence}"
-
-
 def _places(index: Index, operation: str) -> str:
     if not operation:
-        return (
-            "This is not a list of all the places. To get one, ask again with the name of the function, field or "
-            "setting that they have in common."
-        )
+        return "This is not a list of all the places. For that, find the references of a name that they have in common."
     found = places.find(index, operation)
     listed = [f"- {_code(f'{it.span.path}:{it.span.start_line}')} {it.how}" for it in found.shipping[:LISTED_PLACES]]
     return "\n".join([one_line(found.completeness(LISTED_PLACES)), *listed])

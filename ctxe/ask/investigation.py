@@ -6,22 +6,23 @@ It picks up wherever its record stands, so starting and resuming are the same th
 import asyncio
 from collections.abc import Sequence
 
-from ctxe.ask import planning, second_reader
-from ctxe.ask.actions import perform, updated_goals
+from ctxe.ask import inquiries, planning, second_reader
+from ctxe.ask.actions import act
 from ctxe.ask.answering import deliver, demand_answer
 from ctxe.ask.conversation.model_calls import ModelCalls, daily_cap
 from ctxe.ask.conversation.prompt import Prompter
 from ctxe.ask.conversation.replies import read_reply
 from ctxe.ask.draft import check_draft
-from ctxe.ask.efforts import ALLOWANCES
-from ctxe.ask.scout import scout
+from ctxe.ask.efforts import rounds_of
+from ctxe.ask.parts import MANY
+from ctxe.ask.scout import Scouted, scout
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
+from ctxe.indexing.current import open_index
 from ctxe.models import gate
 from ctxe.models.chat import ChatModel
 from ctxe.models.credentials import load_key
 from ctxe.records.citations import cited_ids
-from ctxe.records.evidence import Collector
 from ctxe.records.record import Record
 from ctxe.records.saving import Saver
 from ctxe.records.store import Records
@@ -38,7 +39,7 @@ async def run_ask(record: Record, workspace: Workspace, settings: Settings) -> N
         keys = [key] if key else []
         record.query = gate.outgoing(record.query, keys)  # the caller does not open the keyring
         scouted = None
-        if not (record.choice or record.action_rounds or record.draft):
+        if not (record.choice or record.opening or record.inquiries or record.action_rounds or record.draft):
             saver.save("scouting")
             scouted = scout(record, workspace, settings, keys)
         if cap := daily_cap(settings.ask):
@@ -50,42 +51,74 @@ async def run_ask(record: Record, workspace: Workspace, settings: Settings) -> N
             await second_reader.read(checked, model, settings.ask)
             checked.write_to(record)
             return
-        if scouted and planning.needs_plan(record, scouted) and not _limit(saver, settings):
-            await planning.plan(model, keys)
-            scouted = scout(record, workspace, settings, keys)
-        if scouted and planning.needs_choice(record, scouted) and not _limit(saver, settings):
-            await planning.choose(model, scouted, workspace, settings, keys)
-        while not record.draft:
-            record.limit = _limit(saver, settings)
-            if record.limit or _covered(record):
-                await demand_answer(model)
-            else:
-                await _round(model, workspace, settings, keys)
+        if scouted:
+            await _prepare(model, scouted, workspace, settings, keys)
+        if record.inquiries:
+            await _side_by_side(model, workspace, settings, keys)
+        await _investigate(model, workspace, settings, keys)
         saver.save("checking the answer")
-        await deliver(model, workspace, settings)
+        await deliver(model, workspace, settings, keys)
+
+
+async def _prepare(
+    model: ModelCalls, scouted: Scouted, workspace: Workspace, settings: Settings, keys: Sequence[str]
+) -> None:
+    """Settle the first code that the model will see."""
+    record = model.record
+    if planning.needs_plan(record, scouted) and not _limit(model, settings):
+        await planning.plan(model, keys)
+        scouted = scout(record, workspace, settings, keys)
+    if len(record.parts) < MANY:
+        if planning.needs_choice(record, scouted) and not _limit(model, settings):
+            await planning.choose(model, scouted, workspace, settings, keys)
+        return
+    groups = inquiries.groups_of(record, scouted.leads)
+    apart = [inquiries.inquiry_into(parts, record, len(groups)) for parts in groups] if groups[1:] else []
+    for each in apart or [record]:
+        found = scout(each, workspace, settings, keys) if apart else scouted
+        with open_index(workspace, settings, graph=True) as index:
+            planning.lay_out(each, found, model.of(each).prompter(), index, keys)
+    record.inquiries = apart
+
+
+async def _side_by_side(model: ModelCalls, workspace: Workspace, settings: Settings, keys: Sequence[str]) -> None:
+    """A failure in one inquiry lets the others finish, so that resuming pays only for that one."""
+    work = (_investigate(model.of(inquiry), workspace, settings, keys) for inquiry in model.record.inquiries)
+    for outcome in await asyncio.gather(*work, return_exceptions=True):
+        if outcome:
+            raise outcome
+    inquiries.gather(model.record)
+
+
+async def _investigate(model: ModelCalls, workspace: Workspace, settings: Settings, keys: Sequence[str]) -> None:
+    record = model.record
+    while not record.draft:
+        record.limit = _limit(model, settings)
+        if record.limit or _covered(record):
+            await demand_answer(model)
+        else:
+            await _round(model, workspace, settings, keys)
 
 
 async def _round(model: ModelCalls, workspace: Workspace, settings: Settings, keys: Sequence[str]) -> None:
-    record, number = model.record, len(model.record.rounds) + 1
+    record = model.record
     reply = await model.call("reading the evidence", Prompter.investigate)
     turn = read_reply(reply.text, reply.calls)
     only_planned = all(action.name == "plan" for action in turn.actions)
     if turn.answer and (not turn.actions or (only_planned and cited_ids(turn.answer))):
         record.draft, record.cut_off = turn.answer, reply.cut_off
         return
-    found = Collector(record.evidence, number, keys)
-    actions = await perform(turn.actions, found, record, workspace, settings)
-    record.evidence = list(found.evidence.values())
-    model.add_round(reply, actions, updated_goals(record.goals, turn.actions))
+    await act(model, reply, turn.actions, workspace, settings, keys)
 
 
-def _limit(saver: Saver, settings: Settings) -> str | None:
-    record = saver.record
+def _limit(model: ModelCalls, settings: Settings) -> str | None:
+    """An inquiry has its share of the rounds. What is spent counts against the whole Ask."""
+    record, saver, whole = model.record, model.saver, model.saver.record
     limits, prefix = settings.ask.limits(record.effort), f"ask.{record.effort}"
     reached = {
-        "rounds": len(record.rounds) >= ALLOWANCES[record.effort].rounds,
-        f"{prefix}.max_tokens": record.tokens.total >= limits.max_tokens,
-        f"{prefix}.max_cost_usd": (record.cost_usd or 0) >= limits.max_cost_usd,
+        "rounds": len(record.rounds) >= rounds_of(record),
+        f"{prefix}.max_tokens": whole.tokens.total >= limits.max_tokens,
+        f"{prefix}.max_cost_usd": (whole.cost_usd or 0) >= limits.max_cost_usd,
         f"{prefix}.max_seconds": saver.elapsed() >= limits.max_seconds,
         "no progress": _going_in_circles(record),
     }

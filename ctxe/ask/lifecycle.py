@@ -173,7 +173,11 @@ def _new_record(question: Question, records: Records, settings: Settings) -> Rec
             )
         past = to_send(past, records.workspace)
         chunk_ids = tuple(item.chunk_id for item in past.ranked()[0])
-        earlier = Earlier(past.record_id, past.query, past.answer if past.mode != "evidence_only" else "", chunk_ids)
+        answer, awaiting = (
+            past.answer if past.mode != "evidence_only" else "",
+            (it for it in past.parts if it.needs_run),
+        )
+        earlier = Earlier(past.record_id, past.query, answer, chunk_ids, tuple(awaiting))
     return Record(
         query=_masked(question.query, records.workspace, settings),
         facets=[_masked(facet, records.workspace, settings) for facet in question.facets],

@@ -1,7 +1,7 @@
 """The candidates by name, for the model to choose from, and the code of those that it chooses."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ctxe.graph.rows import Symbol
@@ -9,7 +9,7 @@ from ctxe.indexing.view import Index
 from ctxe.query.bridges import line_scores
 from ctxe.query.calls import calls_among
 from ctxe.query.definitions import Lead, is_in_a_test_module
-from ctxe.query.packing import shares, size
+from ctxe.query.packing import compact, is_slight, shares, size, within
 from ctxe.query.places import IMPORT
 from ctxe.query.spans import Span
 from ctxe.query.symbols import symbols_of_chunks
@@ -18,14 +18,19 @@ from ctxe.query.windows import window
 from ctxe.records.evidence import Collector, ShownText
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
-from ctxe.syntax.definitions import CALLABLE_KINDS
+from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.terminal import one_line
 
 MOST_ENTRIES = 110
-WHOLE_LINES = 150  # the parts of a longer function are offered one by one
+WHOLE_LINES = 400  # the parts of a longer function are offered one by one
 WHOLE_TYPE_LINES = 40  # and a longer type is offered without its methods
 HINT_CHARACTERS = 48
-LARGEST_WINDOW = 6000  # bytes; more of one definition is seldom needed
+LARGEST_WINDOW = 9000  # bytes; more of one definition is seldom needed
+# For what nobody chose: the windows of the likeliest entries and of the rest, and the least share of the best chance.
+LIKELY_WINDOW, OTHER_WINDOW, LIKELY_CHANCE, LEAST_CHANCE = 5000, 2200, 0.4, 0.01
+SIZE_COST = 0.4
+LINE_BYTES, ENTRY_BYTES = 4, 45  # for a line's number, and for an entry's share of a heading
+MOST_MEMBERS = 30
 MOST_TESTS = 8
 
 
@@ -34,6 +39,8 @@ class Entry:
     chunk: Chunk  # the part that matched best. Its ID stands for the entry.
     span: Span  # what choosing it reads
     definition: Symbol | None
+    chance: float
+    facet: int  # the one that it matches best
     hint: str  # its best line, where its name does not say what matched
 
 
@@ -48,8 +55,9 @@ class Menu:
         by_span: dict[Span, Entry] = {}
         slight = []
         for lead, symbol in zip(offered, symbols_of_chunks(index, [lead.chunk for lead in offered]), strict=True):
-            span = _offered_span(lead.chunk, symbol)
-            entry = Entry(lead.chunk, span, symbol, hint="" if span.symbol else self._best_line(text.of(lead.chunk)))
+            span = offered_span(lead.chunk, symbol)
+            hint = "" if span.symbol else self._best_line(text.of(lead.chunk))
+            entry = Entry(lead.chunk, span, symbol, lead.chance, lead.facet, hint)
             if _is_stub(lead.chunk) or IMPORT.match(entry.hint):
                 slight.append(entry)
             else:
@@ -57,9 +65,14 @@ class Menu:
         self.entries = {entry.chunk.id: entry for entry in (list(by_span.values()) or slight)[:MOST_ENTRIES]}
         self.calls = calls_among(index, {key: entry.span for key, entry in self.entries.items()})
 
-    def text(self, budget: int) -> str:
-        """As many of the best entries as fit, a line for each file."""
-        shown = list(self.entries)
+    def text(self, budget: int, without: Collection[int] = ()) -> str:
+        """As many of the best entries as fit, a line for each file. The facets take turns, so that each has a share."""
+        by_facet: dict[int, list[int]] = defaultdict(list)
+        for key, entry in self.entries.items():
+            by_facet[entry.facet].append(key)
+        ranks = {key: at for at, key in enumerate(self.entries)}
+        turns = {key: at * len(by_facet) for own in by_facet.values() for at, key in enumerate(own)}
+        shown = sorted(self.entries.keys() - without, key=lambda key: (min(ranks[key], 2 * turns[key]), ranks[key]))
         while size(text := self._text(shown)) > budget and len(shown) > 1:
             del shown[-max(1, len(shown) // 20) :]
         return text
@@ -101,11 +114,43 @@ class Menu:
         headers = sum(len(chunk.path) + len(chunk.symbol) + 20 for chunks in parts for chunk in chunks)
         passages = []
         for entry, chunks, lines, share in zip(entries, parts, sources, shares(demands, budget - headers), strict=True):
-            scores = dict(zip(lines, line_scores(list(lines.values()), self.worth), strict=True))
-            signature_line = entry.definition.line if entry.definition else entry.span.start_line
-            kept = window(lines, scores, signature_line, share)
+            kept = self._window(entry, lines, share)
             passages += [found.window(chunk, kept, "chosen by the model") for chunk in chunks]
+            if entry.definition and entry.definition.kind in TYPE_KINDS and not entry.span.symbol:
+                members = index.chunks_of(entry.span.path, entry.span.end_line + 1, entry.definition.end_line)
+                passages += [found.named(chunk, f"part of {entry.chunk.symbol}") for chunk in members[:MOST_MEMBERS]]
         return passages
+
+    def likeliest(self, index: Index, found: Collector, budget: int) -> tuple[list[int], list[Passage]]:
+        """The entries that give most for a budget, and their code. Each facet's best comes first."""
+        best = max((entry.chance for entry in self.entries.values()), default=0)
+        entries = [entry for entry in self.entries.values() if entry.chance >= LEAST_CHANCE * best][: MOST_ENTRIES // 2]
+        firsts = {entry.facet: entry for entry in reversed(entries)}.values()
+        parts, windows, costs = {}, {}, {}
+        for entry in entries if budget else ():
+            key, room = entry.chunk.id, LIKELY_WINDOW if entry.chance >= LIKELY_CHANCE * best else OTHER_WINDOW
+            parts[key] = self._chunks(index, entry)
+            lines = _lines(parts[key], entry)
+            windows[key] = self._window(entry, lines, min(room, budget * 2 // 3))
+            costs[key] = ENTRY_BYTES + sum(
+                size(lines[at]) + LINE_BYTES for at in windows[key] if not is_slight(lines[at])
+            )
+
+        def rank(key: int) -> tuple[bool, float]:
+            return self.entries[key] not in firsts, -self.entries[key].chance / costs[key] ** SIZE_COST
+
+        fitting = set(within(sorted(costs, key=rank), costs.__getitem__, budget, skip=True))
+        chosen = [key for key in costs if key in fitting]
+        return chosen, [found.window(it, windows[key], "among the likeliest") for key in chosen for it in parts[key]]
+
+    def _window(self, entry: Entry, lines: Mapping[int, str], budget: int) -> set[int]:
+        """The lines of the part that matched count for more than those of the rest of a long function."""
+        scores = dict(zip(lines, line_scores(list(lines.values()), self.worth), strict=True))
+        bonus = max(scores.values(), default=0) / 2
+        scores |= {
+            at: score + bonus for at, score in scores.items() if entry.chunk.start_line <= at <= entry.chunk.end_line
+        }
+        return window(lines, scores, entry.definition.line if entry.definition else entry.span.start_line, budget)
 
     def _chunks(self, index: Index, entry: Entry) -> list[Chunk]:
         """As the files are now. A later part of a long definition comes after the chunk with its signature."""
@@ -124,10 +169,11 @@ def _lines(chunks: list[Chunk], entry: Entry) -> dict[int, str]:
         if entry.definition and chunk.end_line < entry.span.start_line:
             numbered = {number: text for number, text in numbered.items() if number == entry.definition.line}
         lines |= numbered
-    return lines
+    return compact(lines)
 
 
-def _offered_span(chunk: Chunk, symbol: Symbol | None) -> Span:
+def offered_span(chunk: Chunk, symbol: Symbol | None) -> Span:
+    """What a chunk's ID stands for when a model reads it: its whole definition, unless that is very long."""
     if symbol:
         longest = WHOLE_LINES if symbol.kind in CALLABLE_KINDS else WHOLE_TYPE_LINES
         if symbol.end_line - symbol.start_line < longest or (symbol.start_line, symbol.end_line) == (

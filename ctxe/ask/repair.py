@@ -1,16 +1,18 @@
 """Asking the model to put right what failed the check. It replaces the failed sentences, and the rest stands."""
 
 import re
+from collections.abc import Sequence
 
 from ctxe.ask.conversation.code_blocks import place
-from ctxe.ask.conversation.prompt import Prompt, Prompter
+from ctxe.ask.conversation.prompt import Prompt, Prompter, whole
 from ctxe.ask.conversation.templates import render
+from ctxe.ask.parts import uncovered
 from ctxe.check.checked import Checked, CheckedSentence
 from ctxe.check.sentences import with_words
 from ctxe.check.terms import occurs
 from ctxe.check.verify import UNCITED, UNSHOWN
 from ctxe.records.citations import cited_ids
-from ctxe.records.record import Record
+from ctxe.records.record import Action, Record
 from ctxe.terminal import one_line
 
 LISTED_FAULTS = 12
@@ -22,7 +24,7 @@ def is_a_rewrite(checked: Checked, record: Record) -> bool:
     return record.cut_off or not checked.grounded
 
 
-def repair_prompt(prompter: Prompter, checked: Checked) -> Prompt:
+def repair_prompt(prompter: Prompter, checked: Checked, looked_up: Sequence[Action], *, may_look: bool) -> Prompt:
     """It shows the code in question whole, so a true claim about code that was only named can be kept."""
     record, known = prompter.record, prompter.record.by_id()
     in_question = [chunk_id for chunk_id in checked.rejected if chunk_id in known]
@@ -32,6 +34,8 @@ def repair_prompt(prompter: Prompter, checked: Checked) -> Prompt:
         in_question += [excerpt.evidence.chunk_id for excerpt in sentence.cited]
         in_question += [chunk_id for found in holders.values() for chunk_id in found]
         faults.append((one_line(sentence.written.strip(), 600), _problem(sentence, holders)))
+    parts = uncovered(record.parts, checked)
+    in_question += [it.chunk_id for it in record.evidence if parts and it.shown and it.chunk_id not in checked.cited]
     seen, rewrite = [item.chunk_id for item in record.evidence if item.shown], is_a_rewrite(checked, record)
     if rewrite or not in_question:
         in_question += checked.cited or seen
@@ -43,8 +47,13 @@ def repair_prompt(prompter: Prompter, checked: Checked) -> Prompt:
         unread=_listed([chunk_id for chunk_id in checked.rejected if chunk_id in known][:LISTED_FAULTS]),
         unknown=_listed([chunk_id for chunk_id in checked.rejected if chunk_id not in known][:LISTED_FAULTS]),
         faults=faults,
+        parts=parts,
+        may_look=may_look,
+        looked_up=[one_line(action.result, 300) for action in looked_up if action.result],
     )
-    return prompter.repair([at for at in dict.fromkeys(in_question) if at in known], text)
+    passages = [passage for action in looked_up for passage in action.passages]
+    passages += [whole(known[at]) for at in dict.fromkeys(in_question) if at in known]
+    return prompter.repair(passages, text, may_look=may_look)
 
 
 def patched(checked: Checked, reply: str) -> str:
@@ -54,14 +63,19 @@ def patched(checked: Checked, reply: str) -> str:
         return reply
     new = {int(number): text.strip() for number, text in zip(pieces[::2], pieces[1::2], strict=True)}
     numbers = {id(sentence): number for number, sentence in enumerate(_failed(checked), 1)}
-    kept = [
-        with_words(it.written, "" if text.strip("().*") == "drop" else text)
-        if (text := new.get(numbers.get(id(it), 0)))
-        else it.written
-        for it in checked.sentences
-    ]
-    added = [text for number, text in sorted(new.items()) if number > len(numbers)]
+    kept = []
+    for sentence in checked.sentences:
+        if words := new.get(numbers.get(id(sentence), 0)):
+            marks = "".join(re.findall(r"\[P[0-9]+\] ?", sentence.written))
+            kept.append(with_words(sentence.written, "" if _is_dropped(words) else marks + words))
+        else:
+            kept.append(sentence.written)
+    added = [text for number, text in sorted(new.items()) if number > len(numbers) and not _is_dropped(text)]
     return "\n\n".join(["".join(kept).rstrip(), *added])
+
+
+def _is_dropped(words: str) -> bool:
+    return words.strip("().*").lower() == "drop"
 
 
 def _failed(checked: Checked) -> list[CheckedSentence]:

@@ -22,6 +22,8 @@ class CheckedSentence:
     mended: list[str] = field(default_factory=list)  # the places that ctxe added to its citations
     advice: str = ""  # for the writer of a draft
     was_read: bool = False  # by the second reader
+    needs_run: bool = False
+    parts: list[str] = field(default_factory=list)  # of the question, as the answer has marked them
 
     @property
     def has_failed(self) -> bool:

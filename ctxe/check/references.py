@@ -42,16 +42,16 @@ class Search:
 
 
 @dataclass(frozen=True)
-class OpenPoint:
-    """[open]: the writer could not find this out."""
+class Mark:
+    """What a writer says of a sentence: one of MARKS, or the part of the question that it begins, such as P2."""
+
+    word: str
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """[new]: the code in this sentence is yet to be written, or is an example."""
-
-
-Reference = ChunkId | Place | Elsewhere | Search | OpenPoint | Proposal
+# [open]: it could not be found out. [new]: its code is an example, or is yet to be written. [calc]: its numbers are
+# worked out from the cited ones. [run]: it says how a run would settle the matter.
+MARKS = {"open": "not established", "new": "not in the code", "calc": "calculated", "run": "needs a run"}
+Reference = ChunkId | Place | Elsewhere | Search | Mark
 
 _NUMBER = r"[0-9]{1,18}(?![0-9])"
 _RANGE = rf"L?({_NUMBER})(?::[0-9]+)?(?:(?: ?[-–—] ?| to |\.\.)L?({_NUMBER})(?::[0-9]+)?)?"
@@ -99,10 +99,8 @@ def spelling(reference: Reference) -> str:
             return f"[{chunk_id}:{_lines(ranges)}]" if ranges else f"[{chunk_id}]"
         case Search(pattern, path):
             return f"[absent{': ' * bool(pattern)}{pattern}{' in ' * bool(path)}{path}]"
-        case OpenPoint():
-            return "[open]"
-        case Proposal():
-            return "[new]"
+        case Mark(word):
+            return f"[{word}]"
     return f"[{reference}]"
 
 
@@ -192,10 +190,10 @@ def _listed(inner: str, *, needs_label: bool) -> list[Reference]:
     if not needs_label:
         if absent := _ABSENT.fullmatch(inner):
             return [Search((absent["pattern"] or "").replace("`", "").strip("\"'“” "), absent["path"] or "")]
-        if inner.lower() == "open":
-            return [OpenPoint()]
-        if inner.lower() == "new":
-            return [Proposal()]
+        if inner.lower() in MARKS:
+            return [Mark(inner.lower())]
+        if re.fullmatch(r"P[0-9]{1,2}(?:, ?P[0-9]{1,2})*", inner):
+            return [Mark(part.strip()) for part in inner.split(",")]
         if commit := _COMMIT.fullmatch(inner.replace("`", "")):
             return [Elsewhere(f"commit {commit['named'] or commit[0]}")]
         if _ELSEWHERE.fullmatch(target := inner.replace("`", "").replace("package: ", "package:")):

@@ -1,6 +1,7 @@
 """Cutting an answer into sentences, and working out which citations stand for each."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -24,14 +25,18 @@ class Sentence:
     is_claim: bool  # not a heading, a label or the lead-in to a list
 
 
-def sentences(text: str) -> list[Sentence]:
-    """Pieces that join up to text.
+def sentences(text: str, ignoring: Container[int] = ()) -> list[Sentence]:
+    """Pieces that join up to text. The numbers in ignoring are no citations.
 
     A sentence with no citation is covered by the nearest ones in its paragraph or list item. A lead-in is covered by
     what follows it, a list item by its lead-in, and a code block by the text on either side.
     """
+
+    def citations_of(piece: str) -> list[int]:
+        return [number for number in cited_ids(piece) if number not in ignoring]
+
     paragraphs = _paragraphs(text)
-    cited = [cited_ids(paragraph) for paragraph in paragraphs]
+    cited = [citations_of(paragraph) for paragraph in paragraphs]
     found = []
     for at, paragraph in enumerate(paragraphs):
         following = paragraphs[at + 1] if at + 1 < len(paragraphs) else ""
@@ -43,7 +48,7 @@ def sentences(text: str) -> list[Sentence]:
         if leads_in:
             around += [number for numbers in cited[at + 1 :] for number in numbers]
         pieces = _split(paragraph)
-        own = [cited_ids(piece) for piece in pieces]
+        own = [citations_of(piece) for piece in pieces]
         for number, piece in enumerate(pieces):
             after = next((numbers for numbers in own[number:] if numbers), [])
             before = next((numbers for numbers in reversed(own[:number]) if numbers), [])

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from ctxe.check import wording
 from ctxe.check.references import ChunkId, Elsewhere, Place, Ranges, has_source_extension
 from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
@@ -16,6 +17,7 @@ from ctxe.records.record import SERVES, Evidence, Record
 from ctxe.store.rows import Chunk
 from ctxe.terminal import LONGEST_LINE
 
+MOST_NAMESAKES = 200
 WIDEST_RANGE = 400  # lines; nearly any name would be found in more
 Outside = Mapping[str, Sequence[int] | str]  # for each commit, old version or package: its IDs, or why it has none
 
@@ -64,7 +66,7 @@ class Shown:
         if isinstance(reference, Elsewhere):
             return self._elsewhere(reference.target)
         if isinstance(reference, Place):
-            path = self._path(reference.path)
+            path = self._path(reference.path, reference.ranges)
             return self._within(self._in_file(path, reference.ranges), reference.ranges)
         item = self._chunk(reference.chunk_id)
         return self._within([item], reference.ranges or ((item.start_line, item.end_line),))
@@ -82,7 +84,7 @@ class Shown:
     def _paths(self) -> Collection[str]:
         return {item.path for item in self.record.evidence if item.shown}
 
-    def _path(self, given: str) -> str:
+    def _path(self, given: str, ranges: Ranges) -> str:
         if not (paths := _ending_with(given, self._paths())):
             raise Refused("the model had not seen that file")
         return _only(paths)
@@ -131,7 +133,7 @@ class Indexed(Shown):
     def _paths(self) -> Collection[str]:
         return self.index.files
 
-    def _path(self, given: str) -> str:
+    def _path(self, given: str, ranges: Ranges) -> str:
         workspace = self.index.workspace
         try:
             path = workspace.relative(given.replace("\\", "/"))
@@ -144,7 +146,20 @@ class Indexed(Shown):
         if not (paths := _ending_with(given, self.index.files)):
             raise Refused("there is no such indexed file")
         # A draft often gives a path in full once, and then only its end.
-        return _only([path for path in paths if path in self.record.draft] or paths)
+        paths = [path for path in paths if path in self.record.draft] or paths
+        return _only(self._likeliest(paths, given, ranges) if 1 < len(paths) <= MOST_NAMESAKES else paths)
+
+    def _likeliest(self, paths: list[str], given: str, ranges: Ranges) -> list[str]:
+        """Of files with one name, those whose lines have most of the words that the draft has beside that name."""
+        said = wording.stems(
+            " ".join(line for line in self.record.draft.split("\n") if f"{given}:{ranges[0][0]}" in line)
+        )
+        scores = {}
+        for path in (path for path in paths if ranges[-1][1] <= self.index.files[path].lines):
+            lines = self.index.lines(path)
+            code = " ".join([path, *(line for start, end in ranges for line in lines[max(0, start - 1) : end])])
+            scores[path] = len(said & wording.stems(code))
+        return [path for path, score in scores.items() if score == max(scores.values())] or paths
 
     def _chunk(self, chunk_id: int) -> Evidence:
         if (item := self.found.evidence.get(chunk_id)) and item.origin:

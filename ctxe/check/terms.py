@@ -69,6 +69,10 @@ def every_term(sentence: str) -> list[Term]:
     return sorted((term for term in found if re.search(r"\w", term.text)), key=lambda term: term.start)
 
 
+def is_arithmetic(term: Term) -> bool:
+    return term.kind == "number" or bool(re.search(r"(?<!\w)[0-9]", term.text) and not is_name(term))
+
+
 def is_value(term: Term) -> bool:
     """Whether it is a number, a string, a route or a truth value, and so names nothing."""
     is_literal = term.text in _VALUES or bool(re.match(r"""[-"'/0-9]""", _REQUEST.sub("", term.text)))

@@ -13,11 +13,11 @@ from ctxe.check.claims.ground import Ground
 from ctxe.check.claims.routes import is_a_route
 from ctxe.check.claims.settle import settle
 from ctxe.check.mending import Mender
-from ctxe.check.references import ChunkId, Elsewhere, OpenPoint, Place, Proposal, Search, read_references, spelling
+from ctxe.check.references import MARKS, ChunkId, Elsewhere, Mark, Place, Search, read_references, spelling
 from ctxe.check.sentences import Sentence, is_block, prose, sentences, with_citations
 from ctxe.check.sources import Excerpt, Refused, Shown
-from ctxe.check.terms import Term, is_commit, is_name, terms
-from ctxe.records.citations import rewrite
+from ctxe.check.terms import Term, is_arithmetic, is_commit, is_name, terms
+from ctxe.records.citations import cited_ids, rewrite
 from ctxe.records.record import Absence, Verdict
 
 UNCITED = "it cites no code"
@@ -56,10 +56,11 @@ class _Check:
     def __init__(self, draft: str, sources: Shown) -> None:
         self.sources, self.query, self.checked = sources, sources.record.query, Checked()
         self.text, self.references = read_references(draft, sources.is_file)
+        self.marks = {number: it.word for number, it in self.references.items() if isinstance(it, Mark)}
         self.absences = Absences(sources)
         self.excerpts: dict[int, list[Excerpt]] = {}  # these three are by the reference's number
         self.refusals: dict[int, str] = {}
-        self.spellings: dict[int, str] = {}
+        self.spellings = {number: f"*({MARKS[word]})*" for number, word in self.marks.items() if word in MARKS}
         for number, reference in self.references.items():
             if isinstance(reference, ChunkId | Place | Elsewhere):
                 self._resolve(number, reference)
@@ -80,7 +81,11 @@ class _Check:
 
     def run(self) -> Checked:
         checked = self.checked
-        checked.sentences = [self._checked(sentence) for sentence in sentences(self.text)]
+        parts: list[str] = []
+        starts = {number for number, word in self.marks.items() if word not in MARKS}
+        for sentence in sentences(self.text, ignoring=starts):
+            parts = [self.marks[number] for number in cited_ids(sentence.text) if number in starts] or parts
+            checked.sentences.append(replace(self._checked(sentence), parts=parts))
         checked.citable = {excerpt.evidence.chunk_id for excerpt in self.sources.seen()}
         if not re.search(r"[^\W\d]", checked.answer):
             checked.grounded = False
@@ -92,6 +97,9 @@ class _Check:
         self.checked.names_code |= bool(statement.terms)
         outcome = self._outcome(sentence, statement)
         text = rewrite(sentence.text, lambda number: self.spellings.get(number, ""))
+        text = text.replace("]*(", "] *(")
+        if sentence.text.startswith("["):  # the mark of a part leaves no space behind
+            text = text.lstrip(" ")
         text = with_citations(text, _spelt([it for it in outcome.added if f"[{it.evidence.chunk_id}]" not in text]))
         return CheckedSentence(
             rewrite(
@@ -103,6 +111,7 @@ class _Check:
             outcome.basis,
             list(outcome.terms),
             [excerpt.place for excerpt in outcome.added],
+            needs_run=self._is_marked(sentence.own, "run"),
         )
 
     def _outcome(self, sentence: Sentence, statement: Statement) -> Outcome:
@@ -111,19 +120,15 @@ class _Check:
             if isinstance(reference, Place | Elsewhere) and number in self.refusals:
                 problem = f"{as_code(str(reference))} is rejected: {self.refusals[number]}"
                 return Outcome("unverified", problem, (str(reference),))
-        open_points = [number for number, reference in own.items() if isinstance(reference, OpenPoint)]
-        if open_points or wording.is_disclaimer(statement.words):
-            return self._open_point(statement, open_points)
+        if self._is_marked(sentence.own, "open") or wording.is_disclaimer(statement.words):
+            return self._open_point(statement, sentence)
         if searches := {number: reference for number, reference in own.items() if isinstance(reference, Search)}:
             return self._absence(statement, searches)
-        markers = sentence.cover if is_block(sentence.text) else sentence.own
-        markers = [number for number in markers if isinstance(self.references.get(number), Proposal)]
-        if markers:
-            self.spellings |= dict.fromkeys(markers, "*(not in the code)*")
+        if self._is_marked(sentence.cover if is_block(sentence.text) else sentence.own, "new", "run"):
             self.proposed.update(term.text for term in self._missing(statement, statement.code))
             self.checked.grounded |= bool(statement.cited)
             return Outcome(None)
-        if own and not statement.cited:
+        if own.keys() - self.marks.keys() and not statement.cited:
             missing = self._missing(statement, "")
             return (
                 _unshown(missing) if missing else Outcome("unverified", f"it cited code that {self.sources.unknown_id}")
@@ -182,7 +187,11 @@ class _Check:
 
     def _stands(self, number: int) -> bool:
         """Whether a reference can carry the sentences beside it."""
-        return number in self.excerpts or isinstance(self.references.get(number), Search | Proposal)
+        is_a_search = isinstance(self.references.get(number), Search)
+        return number in self.excerpts or is_a_search or self._is_marked([number], "new", "run")
+
+    def _is_marked(self, numbers: list[int], *words: str) -> bool:
+        return any(self.marks.get(number) in words for number in numbers)
 
     def _statement(self, sentence: Sentence, places: list[Place]) -> Statement:
         words = prose(sentence.text)
@@ -191,14 +200,16 @@ class _Check:
         named = [it for it in named if not (it.text in self.item_numbers and wording.numbers_an_item(words, it))]
         history = "\n".join(f"{item.history} {item.origin_label}" for item in self.sources.record.evidence)
         named = [term for term in named if not is_commit(term.text, history)]  # a commit touches many chunks
+        if self._is_marked(sentence.own, "calc"):
+            named = [term for term in named if not is_arithmetic(term)]
         denied = wording.denied(words, terms(words, with_values=True))
         denied = [term for term in denied if not _is_part_of_a_citation(term, words, places, cited)]
         return Statement(words, named, denied, cited)
 
-    def _open_point(self, statement: Statement, markers: list[int]) -> Outcome:
+    def _open_point(self, statement: Statement, sentence: Sentence) -> Outcome:
         """It claims nothing, but may name only what was asked about, searched for, or exists."""
-        if not wording.is_disclaimer(statement.words):
-            self.spellings |= dict.fromkeys(markers, "*(not established)*")
+        if wording.is_disclaimer(statement.words):  # it says so itself
+            self.spellings |= {number: "" for number in sentence.own if self.marks.get(number) == "open"}
         searched = [str(action.arguments) for past in self.sources.record.rounds for action in past.actions]
         mentioned = "\n".join([self.query, self.everything, *searched])
         names = [term for term in statement.terms if is_name(term)]

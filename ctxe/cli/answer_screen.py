@@ -13,7 +13,7 @@ from rich.text import Text
 from ctxe.records.citations import rewrite
 from ctxe.records.record import Record
 from ctxe.terminal import visible
-from ctxe.tools.core.ask_reply import Place, Reply
+from ctxe.tools.core.ask_reply import DraftReply, Place, Reply
 from ctxe.workspace import Workspace
 
 WIDEST = 110
@@ -27,7 +27,8 @@ def print_answer(reply: Reply, record: Record, workspace: Workspace) -> None:
     console.width = min(console.width, WIDEST)
     places = {place.chunk_id: place for place in (*reply.evidence.direct, *reply.evidence.related)}
     is_guide = reply.mode == "evidence_only" and reply.status == "completed"
-    console.print(_markdown(reply.headline(), {} if is_guide else places, workspace.root))
+    if not isinstance(reply, DraftReply) or not reply.is_brief:
+        console.print(_markdown(reply.headline(), {} if is_guide else places, workspace.root))
     for advice in reply.mending():
         console.print(Text(visible(advice), "yellow"))
     kept = record.by_id()

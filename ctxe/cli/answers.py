@@ -55,7 +55,7 @@ def show(reply: Reply, record: Record, workspace: Workspace, as_json: bool) -> N
 
 def finish(record: Record, workspace: Workspace, settings: Settings, as_json: bool, notices: list[str]) -> None:
     """Show an Ask that the command waited for. It fails if that did not complete, or is a draft that is not valid."""
-    reply = reply_for(record, workspace, settings)
+    reply = reply_for(record, workspace, settings, to_its_writer=True)
     reply.notices = list(dict.fromkeys([*reply.notices, *workspace.notices, *notices]))
     show(reply, record, workspace, as_json)
     if record.status != "completed":

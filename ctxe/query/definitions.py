@@ -39,6 +39,7 @@ class Lead:
     chance: float  # the leads' chances sum to 1
     reason: str
     is_asked_for: bool  # the question names it, or it is the best of a class of file that the question asks for
+    facet: int = 0  # the one that it matches best
 
 
 class Ranking:
@@ -106,8 +107,10 @@ class Ranking:
         if self.is_report:
             chance = _with_their_files(chance, self.corpus.file_of[self.rows])
         best = order(self.corpus, self.rows, np.log(chance + 1e-300))[:limit]
+        facet = np.argmax([it.belief[self.rows] for it in self.facets or [self.whole]], axis=0)
         return [
-            Lead(self.chunks[at], float(chance[at]), self._reason(at), self.rows[at] in self.asked_for) for at in best
+            Lead(self.chunks[at], float(chance[at]), self._reason(at), self.rows[at] in self.asked_for, int(facet[at]))
+            for at in best
         ]
 
     def _mean(self, searches: Sequence[Match]) -> Floats:

@@ -1,6 +1,6 @@
 """Spending a budget on code: what is shown whole, what is only named, and what is left out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -21,6 +21,19 @@ class Packed:
 def size(text: str) -> int:
     """In bytes, with its line break."""
     return len(text.encode()) + 1
+
+
+def compact(lines: Mapping[int, str]) -> dict[int, str]:
+    """Lines with one space for each step of their indentation, which is a fifth of most code."""
+    texts = {number: text.expandtabs(4).rstrip() for number, text in lines.items()}
+    widths = {number: len(text) - len(text.lstrip()) for number, text in texts.items()}
+    steps = sorted({widths[number] for number, text in texts.items() if text})
+    return {number: text and " " * steps.index(widths[number]) + text.lstrip() for number, text in texts.items()}
+
+
+def is_slight(line: str) -> bool:
+    """Whether it is blank, or only opens or closes a block that the indentation shows."""
+    return not line.strip(" \t{});,")
 
 
 def within(items: Iterable[Item], size_of: Callable[[Item], float], budget: float, *, skip: bool = False) -> list[Item]:

@@ -3,6 +3,7 @@
 import re
 
 REPORT_LINES, REPORT_CHARACTERS = 4, 700
+FEWEST_QUESTIONS = 4
 MOST_PARTS, FEWEST_WORDS = 6, 4
 
 _EVERY_PLACE = re.compile(
@@ -11,6 +12,7 @@ _EVERY_PLACE = re.compile(
     r"|where (?:is|are) .{1,80} (?:used|called|checked|applied|set|read|written))\b",
     re.IGNORECASE,
 )
+_ASKS = re.compile(r"\b(?:how|what|where|which|why|whether)\b|\?(?=\s|$)", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.?!;][\"”)]?\s+|, (?:and|but|or|although) ")
 _ERROR_LINE = re.compile(r"^\W*(?:[\w.$]+(?:Error|Exception)|panic|Error|error(?:\[\w+\])?): .*", re.MULTILINE)
 
@@ -18,6 +20,11 @@ _ERROR_LINE = re.compile(r"^\W*(?:[\w.$]+(?:Error|Exception)|panic|Error|error(?
 def is_report(text: str) -> bool:
     """Whether this is pasted text, such as a bug report or a log, and not a question that someone typed."""
     return text.strip().count("\n") >= REPORT_LINES or len(text) > REPORT_CHARACTERS
+
+
+def asks_many_things(text: str) -> bool:
+    """Whether it is a long question with several in it. Such a one needs a plan, whatever code it names."""
+    return len(text) > REPORT_CHARACTERS // 2 and len(_ASKS.findall(text)) >= FEWEST_QUESTIONS
 
 
 def asks_for_every_place(text: str) -> bool:

@@ -100,6 +100,9 @@ class Goal(msgspec.Struct, frozen=True):
     part: str
     state: GoalState = "open"
     finding: str = ""
+    id: str = ""  # P1, P2 and so on
+    facets: tuple[str, ...] = ()
+    needs_run: bool = False  # the code predicts something, and the answer says how a run would confirm it
 
 
 class Round(msgspec.Struct, frozen=True):
@@ -168,6 +171,7 @@ class Earlier(msgspec.Struct, frozen=True):
     query: str
     answer: str
     chunk_ids: tuple[int, ...]
+    awaiting: tuple[Goal, ...] = ()  # its parts that need a run
 
 
 def now() -> str:
@@ -215,6 +219,11 @@ class Record(msgspec.Struct, kw_only=True):
     layout: str = ""  # the small map of the workspace
     scouted: list[int] = []  # the scout's leads, best first
     briefing: list[Action] = []  # what the scout brought from beyond the index
+    parts: list[Goal] = []  # as planned, and at the end as the answer left them
+    opening: list[Passage] = []  # for a question of many parts: each part's likeliest code,
+    menu: str = ""  # and the names of the rest
+    inquiries: list["Record"] = []  # while groups of parts are investigated side by side
+    siblings: int = 1  # of an inquiry: how many there are
     rounds: list[Round] = []
     condensed: int = 0  # this many action rounds are in the prompt as notes only
     draft: str = ""  # the answer before it was checked
@@ -228,7 +237,8 @@ class Record(msgspec.Struct, kw_only=True):
 
     @property
     def goals(self) -> tuple[Goal, ...]:
-        return self.rounds[-1].goals if self.rounds else ()
+        noted = self.rounds[-1].goals if self.rounds else ()
+        return tuple(self.parts) if self.parts and (self.answer or not noted) else noted
 
     @property
     def choice(self) -> Round | None:

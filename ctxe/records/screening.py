@@ -49,7 +49,8 @@ def to_send(record: Record, workspace: Workspace) -> Record:
 
     evidence = without_private_text(record.evidence, workspace.root)
     contents = [(old.content, new.content) for old, new in zip(record.evidence, evidence, strict=True)]
-    return _without_echoes(replace(record, evidence=evidence), contents)
+    inquiries = [to_send(inquiry, workspace) for inquiry in record.inquiries]
+    return _without_echoes(replace(record, evidence=evidence, inquiries=inquiries), contents)
 
 
 def _masked_again(item: Evidence) -> Evidence:

@@ -87,7 +87,7 @@ class Records:
     def create(self, record: Record) -> BinaryIO:
         """Give record a new ID and save it. Call it inside exclusively(). Returns the record's lock."""
         counter, is_aside = self._for_new / "last-id", self._for_new != self.folder
-        if is_aside and record.mode == "model":
+        if is_aside and record.model:
             raise CtxeError(
                 "STORAGE",
                 f"{self.folder} is read-only here, so an Ask's spending could not be counted against its limits. "

@@ -6,14 +6,16 @@ cannot break out of its line, so no comment or file name can pass for a header o
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
-from ctxe.query.packing import first_lines, size
+from ctxe.query.packing import compact, first_lines, size
 from ctxe.query.spans import runs
 from ctxe.records.record import Action, Evidence, Passage
 from ctxe.terminal import one_line
 
 SMALLEST_EXCERPT = 500  # bytes; a shorter start of a definition tells the model less than its name does
 LONG_RUN = 12  # lines; a shorter run that was shown before is shown again, so that no condition goes missing
+NAMES_IN_A_LINE = 10
 NAMES_SHARE = 0.2  # of a budget, kept for naming what there is no room to show
 
 
@@ -56,8 +58,8 @@ class CodeBlocks:
             if not self._body(passage, requested):
                 if passage.note or passage.spans or passage.chunk_id not in self.named:
                     only_named.append(passage)
-            # Once one has had no room, a smaller one after it may fit, but it matters less.
-            elif not no_room and (block := self._block(passage, left, requested)):
+            # Once one has had no room, a smaller one after it may fit. That matters only if it was asked for.
+            elif (requested or not no_room) and (block := self._block(passage, left, requested)):
                 blocks.append(block)
                 left -= size(block)
             else:
@@ -66,17 +68,38 @@ class CodeBlocks:
             blocks.append(f"No room for {', '.join(str(it.chunk_id) for it in no_room)}: read them again.")
             left -= size(blocks[-1])
         waiting = [*no_room, *only_named]
-        names = first_lines(map(self._name, waiting), left + reserve - (40 if reserve else 0))
-        self.named.update(passage.chunk_id for passage in waiting[: len(names)])
-        if len(names) < len(waiting):
-            names.append(f"({len(waiting) - len(names)} more left out)")
+        groups = self._in_lines(waiting)
+        names = first_lines(map(self._names, groups), left + reserve - (40 if reserve else 0))
+        self.named.update(passage.chunk_id for group in groups[: len(names)] for passage in group)
+        if left_out := sum(map(len, groups[len(names) :])):
+            names.append(f"({left_out} more left out)")
         if passages and not blocks and not names:
             return "All of these are named above."
         return "\n".join([*blocks, *names])
 
+    def _in_lines(self, passages: Sequence[Passage]) -> list[list[Passage]]:
+        """What was shown above shares a line, and so do neighbours in one file."""
+
+        def key(passage: Passage) -> object:
+            item = self.evidence[passage.chunk_id]
+            return passage if passage.note else self._was_shown(passage) or (item.path, item.origin_label)
+
+        groups = (list(group) for _, group in groupby(passages, key))
+        return [group[at : at + NAMES_IN_A_LINE] for group in groups for at in range(0, len(group), NAMES_IN_A_LINE)]
+
+    def _names(self, group: Sequence[Passage]) -> str:
+        first, *rest = (self.evidence[passage.chunk_id] for passage in group)
+        if rest and self._was_shown(group[0]):
+            return f"Shown above: {''.join(f'[{item.chunk_id}]' for item in (first, *rest))}"
+        others = (f"({it.chunk_id}) {one_line(it.symbol or f'{it.start_line}-{it.end_line}')}" for it in rest)
+        return "; ".join([self._name(group[0]), *others])
+
+    def _was_shown(self, passage: Passage) -> bool:
+        return bool(passage.spans) and self.shown.get(passage.chunk_id, set()).issuperset(_numbers(passage))
+
     def _name(self, passage: Passage) -> str:
         item = self.evidence[passage.chunk_id]
-        if passage.spans and self.shown.get(item.chunk_id, set()).issuperset(_numbers(passage)):
+        if self._was_shown(passage):
             return f"[{item.chunk_id}] {one_line(item.symbol or item.path)}, shown above{_aside(passage)}"
         return f"({item.chunk_id}) {place(item)}{_aside(passage)}"
 
@@ -88,8 +111,7 @@ class CodeBlocks:
             return []
         long_runs = {first: last for first, last in runs(repeats) if last - first + 1 >= LONG_RUN}
         source = dict(enumerate(item.content.split("\n"), item.start_line))
-        texts = {number: source[number].rstrip() for number in numbers}
-        indent = min((len(text) - len(text.lstrip()) for text in texts.values() if text), default=0)
+        texts = compact({number: source[number] for number in numbers})
         left_out = dict(runs(source.keys() - texts.keys())) if passage.is_window and texts else {}
         body, written_to = [], item.start_line - 1
         for number in source:
@@ -100,7 +122,7 @@ class CodeBlocks:
                 body.append((number, f"(lines {number}-{written_to} are shown above)"))
             elif number in texts and number > written_to:
                 after_a_gap = len(numbers) < len(source) and number - 1 not in texts and not left_out
-                body.append((number, f"{number if after_a_gap else ''}|{one_line(texts[number][indent:])}"))
+                body.append((number, f"{number if after_a_gap else ''}|{one_line(texts[number])}"))
         return body
 
     def _block(self, passage: Passage, budget: int, requested: bool) -> str:

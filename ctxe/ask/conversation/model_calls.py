@@ -11,13 +11,17 @@ from ctxe.models.completions import BYTES_PER_TOKEN, Completion
 from ctxe.models.failures import TOOLS_REFUSED, ContextOverflow, ModelError
 from ctxe.models.usage import Entry, note_usage, totals
 from ctxe.query.spans import runs
-from ctxe.records.record import Action, Goal, Round, Step, Tokens
+from ctxe.records.record import Action, Goal, Record, Round, Step, Tokens
 from ctxe.records.saving import Saver
 
 
 class ModelCalls:
-    def __init__(self, saver: Saver, model: ChatModel) -> None:
-        self.saver, self.record, self.model = saver, saver.record, model
+    def __init__(self, saver: Saver, model: ChatModel, record: Record | None = None) -> None:
+        self.saver, self.record, self.model = saver, record or saver.record, model
+
+    def of(self, inquiry: Record) -> "ModelCalls":
+        """The same model, for one of the Ask's inquiries."""
+        return ModelCalls(self.saver, self.model, inquiry)
 
     def prompter(self) -> Prompter:
         return Prompter(self.record, self.model.window, self.model.output_tokens, tool_calling=self.model.tool_calling)
@@ -61,9 +65,10 @@ class ModelCalls:
             else item
             for item in record.evidence
         ]
-        record.tokens += _tokens_of(reply)
+        whole = self.saver.record
+        whole.tokens += _tokens_of(reply)
         if reply.cost_usd is not None:
-            record.cost_usd = round((record.cost_usd or 0) + reply.cost_usd, 6)
+            whole.cost_usd = round((whole.cost_usd or 0) + reply.cost_usd, 6)
         note_usage(Entry(self.model.name, reply.input_tokens, reply.output_tokens, reply.cost_usd))
 
 

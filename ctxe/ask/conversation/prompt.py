@@ -14,7 +14,8 @@ from typing import Any
 
 from ctxe.ask.conversation.code_blocks import CodeBlocks, describe, place
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS, render
-from ctxe.ask.efforts import ALLOWANCES, MAX_ACTIONS, UNCHOSEN_BYTES
+from ctxe.ask.efforts import ALLOWANCES, MAX_ACTIONS, UNCHOSEN_BYTES, rounds_of, words_of
+from ctxe.ask.parts import MANY
 from ctxe.errors import CtxeError
 from ctxe.models.chat import Message
 from ctxe.models.completions import BYTES_PER_TOKEN
@@ -27,7 +28,8 @@ SMALL_WINDOW = 6000  # tokens; below it, the short instructions leave room for c
 SMALLEST_ROOM = 1500  # bytes
 FRAMING = 550  # bytes of wording and role markers around the evidence
 QUESTION_SHARE = 0.35  # of a window, at most. A longer report loses its middle.
-PLANNED_QUESTION_BYTES = 3000  # and for the plan and the choice, this much of it is enough
+OPEN_MENU_BYTES = 4000
+PLANNED_QUESTION_BYTES = 5000  # and for the plan and the choice, this much of it is enough
 SEARCHES_SHARE = 0.25  # of the first code, at most, for the searches that came with the choice
 BRIEFING_SHARE = 0.6  # likewise, for a diff, other roots and packages
 FIRST_SHARE, ROUND_SHARE, NOTES_SHARE = 0.42, 0.32, 0.16  # the rest is for the model's own turn
@@ -59,10 +61,12 @@ class Prompter:
             brief=self.brief,
             native=native,
             tools=offered,
-            rounds=self.allowance.rounds - self.rounds_before,
+            rounds=rounds_of(record) - self.rounds_before,
+            thorough=record.effort == "high",
+            many_parts=len(record.parts) >= MANY or record.siblings > 1,
             keeps_notes=needed["plan"],
             actions=MAX_ACTIONS,
-            words=self.allowance.words,
+            words=words_of(record),
         )
         tokens = min(window - output_tokens, self.allowance.prompt_tokens)
         self.capacity = tokens * BYTES_PER_TOKEN - size(json.dumps(self.tools))
@@ -86,6 +90,10 @@ class Prompter:
             thrifty=self.record.effort == "min",
             every_place=asks_for_every_place(self.record.query),
         )
+
+    def menu_budget(self) -> int:
+        """For the menu that stays in the conversation."""
+        return min(OPEN_MENU_BYTES // self.record.siblings + 1000, self._first_budget() // 3)
 
     def _single(self, template: str, **values: object) -> Prompt:
         question = _without_middle(self.question, PLANNED_QUESTION_BYTES)
@@ -111,17 +119,16 @@ class Prompter:
             messages[-1] = Message("user", f"{messages[-1].content}\n\n{closing}")
         return Prompt(tuple(messages), self.tools, code.shown, may_call=not closing)
 
-    def repair(self, chunk_ids: Sequence[int], faults: str) -> Prompt:
+    def repair(self, passages: Sequence[Passage], faults: str, *, may_look: bool) -> Prompt:
         """The draft, its faults and the code in question: far less than the whole conversation."""
         known = self.record.by_id()
         draft = _clipped(self.record.draft, int(self.room * 0.35))
         faults = _clipped(faults, int(self.room * 0.3))
         code = CodeBlocks(known)
-        passages = [_whole(known[chunk_id]) for chunk_id in chunk_ids]
         budget = min(self.allowance.round_bytes, self.room - size(draft) - size(faults))
         opening = self._opening(code.write(passages, budget), layout="", earlier_answer="")
         turns = [("system", self.system), ("user", opening), ("assistant", draft), ("user", faults)]
-        return Prompt(tuple(Message(*turn) for turn in turns), (), code.shown, may_call=False)
+        return Prompt(tuple(Message(*turn) for turn in turns), self.tools if may_look else (), code.shown, may_look)
 
     def _conversation(self) -> tuple[list[Message], CodeBlocks]:
         record, code = self.record, CodeBlocks(self.record.by_id())
@@ -140,8 +147,11 @@ class Prompter:
     def _first_code(self, code: CodeBlocks) -> str:
         """What the model chose. Where there was no choice to make, the scout's leads."""
         record, budget = self.record, self._first_budget()
+        if record.opening:
+            menu = _clipped(record.menu, self.menu_budget())
+            return f"{code.write(record.opening, budget - size(menu))}\n{render('menu', menu=menu)}"
         if not record.choice:
-            return code.write([_whole(code.evidence[lead]) for lead in record.scouted], min(budget, UNCHOSEN_BYTES))
+            return code.write([whole(code.evidence[lead]) for lead in record.scouted], min(budget, UNCHOSEN_BYTES))
         read, *searches = record.choice.actions
         chosen = code.write(read.passages, self.budget_beside(searches))
         found = _outcomes(searches, code, min(budget - size(chosen), int(budget * SEARCHES_SHARE)))
@@ -172,14 +182,17 @@ class Prompter:
             earlier_answer=earlier_answer,
             evidence=evidence,
             query=self.question,
+            parts=record.parts if len(record.parts) > 1 and not self.brief else [],
+            shares_the_question=record.siblings > 1,
             example=self.brief and _first_id(evidence),  # small models forget what came first
             language=record.response_language,
         )
 
     def _results(self, past: Round, code: CodeBlocks) -> Message:
         results = _outcomes(past.actions, code, min(self.allowance.round_bytes, int(self.room * ROUND_SHARE)))
-        still_open = [goal.part for goal in past.goals if goal.state == "open"]
-        number, rounds = past.number - self.rounds_before, self.allowance.rounds - self.rounds_before
+        is_noted = any(goal.state != "open" or not goal.id for goal in past.goals)  # else the list of parts says it all
+        still_open = [goal.part for goal in past.goals if goal.state == "open" and is_noted]
+        number, rounds = past.number - self.rounds_before, rounds_of(self.record) - self.rounds_before
         text = render("round", results=results, number=number, rounds=rounds, open=first_lines(still_open, 300))
         return Message("user", text)
 
@@ -221,10 +234,17 @@ def _outcomes(actions: Sequence[Action], code: CodeBlocks, budget: int) -> str:
     actions = [action for action in actions if action.result or action.passages]
     titles = [f"# {describe(action, 100)}" for action in actions]
     demands = [size(action.result) + code.demand(action.passages, requested=_is_read(action)) for action in actions]
-    blocks = []
-    for title, action, share in zip(
-        titles, actions, shares(demands, max(0, budget - size("\n".join(titles)))), strict=True
-    ):
+    left, blocks = max(0, budget - size("\n".join(titles))), []
+    # A read was asked for by name, so it has a share for each thing that it names.
+    weights = [
+        max(1, len({it.chunk_id for it in action.passages if it.spans})) if _is_read(action) else 1
+        for action in actions
+    ]
+    pieces = shares(
+        [-(-demand // weight) for demand, weight in zip(demands, weights, strict=True) for _ in range(weight)], left
+    )
+    for title, action, weight in zip(titles, actions, weights, strict=True):
+        share, pieces = sum(pieces[:weight]), pieces[weight:]
         said = _clipped(action.result, share)
         blocks += [title, said, code.write(action.passages, share - size(said), requested=_is_read(action))]
     return "\n".join(block for block in blocks if block)
@@ -247,7 +267,7 @@ def _is_read(action: Action) -> bool:
     return SYNONYMS.get(action.name, action.name) == "read"
 
 
-def _whole(item: Evidence) -> Passage:
+def whole(item: Evidence) -> Passage:
     return Passage(item.chunk_id, ((item.start_line, item.end_line),))
 
 

@@ -3,12 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from ctxe.ask.companions import COMPANION_BYTES, companions
 from ctxe.ask.lookups import Found
 from ctxe.ask.lookups.history import outside_code
+from ctxe.ask.menu import offered_span
 from ctxe.errors import CtxeError, InvalidParams
+from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.origins.outside import read_outside
-from ctxe.query.definitions import Ranking
+from ctxe.query.definitions import Ranking, is_in_a_test_module
 from ctxe.query.files import folder_entries
 from ctxe.query.grep import by_file_class, grep_skipped
 from ctxe.query.grep import grep as matching_lines
@@ -16,16 +19,18 @@ from ctxe.query.packing import pack_span
 from ctxe.query.ranking import skipped_words
 from ctxe.query.skipped import described
 from ctxe.query.spans import Span
+from ctxe.query.symbols import symbols_of_chunks
 from ctxe.query.targets import MISSES, chunk_id_in, spans_of
+from ctxe.query.windows import with_conditions
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
-from ctxe.store.rows import Match
+from ctxe.store.rows import Chunk, Match
 from ctxe.terminal import one_line
 
 SEARCH_HITS, SEARCH_BODIES = 8, 2
 GREP_CHUNKS, GREP_LINES = 20, 4
 GREP_BODY_BYTES = 2500  # so few matches that reading them is the certain next step
-MOST_TARGETS, NAMESAKE_BODIES, MOST_NAMED = 16, 3, 60
+MOST_TARGETS, NAMESAKE_BODIES, MOST_NAMED = 24, 3, 60
 WHOLE_BYTES = 5000  # a larger class or file is outlined instead
 FOLDER_ENTRIES = 80
 
@@ -72,11 +77,29 @@ def grep(
     chunks = index.chunks(list(lines)[:GREP_CHUNKS]).values()
     reason = f"matches {pattern[:80]!r}"
     if len(lines) <= GREP_CHUNKS and sum(len(chunk.content) for chunk in chunks) <= GREP_BODY_BYTES:
-        return " ".join(words), [found.whole(chunk, reason) for chunk in chunks]
+        return " ".join(words), [found.whole(it, reason, note=_kind_of_code(index, it)) for it in chunks]
     listed = {chunk.id: lines[chunk.id][:GREP_LINES] for chunk in chunks}
     if rest := [match for match in matches if match.line not in listed.get(match.chunk_id, ())]:
         words.append(_not_listed(index, rest, len(matches)))
-    return " ".join(words), [found.lines(chunk, listed[chunk.id], reason) for chunk in chunks]
+    around = {
+        chunk: _with_context(chunk, listed[chunk.id], is_one_of_few=len(matches) <= GREP_CHUNKS) for chunk in chunks
+    }
+    return " ".join(words), [found.lines(it, around[it], reason, note=_kind_of_code(index, it)) for it in chunks]
+
+
+def _with_context(chunk: Chunk, lines: list[int], *, is_one_of_few: bool) -> set[int]:
+    """The blocks that these lines are in, and with few matches also the line on each side."""
+    source = dict(enumerate(chunk.content.split("\n"), chunk.start_line))
+    beside = {
+        line + step for line in lines for step in (-1, 1) if is_one_of_few and source.get(line + step, "").strip()
+    }
+    return with_conditions(source, lines) | beside
+
+
+def _kind_of_code(index: Index, chunk: Chunk) -> str:
+    """So that a test's value does not pass for the one that ships."""
+    attribute = "test" if is_in_a_test_module(chunk) else index.files[chunk.path].attribute
+    return "" if attribute == PRODUCTION else attribute
 
 
 def _not_listed(index: Index, rest: list[Match], total: int) -> str:
@@ -101,7 +124,7 @@ def read(index: Index, found: Collector, targets: list[str]) -> Found:
             if listing := _folder(index, target):
                 words.append(listing)
                 continue
-            spans = spans_of(index, target)
+            spans = _definitions(index, target)
         except CtxeError as error:
             if error.code not in MISSES:
                 raise
@@ -111,14 +134,21 @@ def read(index: Index, found: Collector, targets: list[str]) -> Found:
             said, code = _read_span(index, found, span)
             words.append(said)
             passages += code
-        if chunk_id := chunk_id_in(target):
+        if (chunk_id := chunk_id_in(target)) and not spans[0].symbol:
             passages += _other_parts(index, found, chunk_id)
         if others := spans[NAMESAKE_BODIES:]:
             places = ", ".join(f"{span.path}:{span.start_line}" for span in others[:8])
             words.append(one_line(f"{len(others)} more are named {target}, and were not read: {places}", 800))
     if unread := targets[MOST_TARGETS:]:
         words.append(one_line(f"A read takes {MOST_TARGETS} targets, so these were not read: {', '.join(unread)}"))
-    return "\n".join(filter(None, words)), passages
+    return "\n".join(filter(None, words)), passages + companions(index, found, passages, COMPANION_BYTES)
+
+
+def _definitions(index: Index, target: str) -> list[Span]:
+    """An ID stands for its whole definition, as it does in the menu."""
+    spans = spans_of(index, target)
+    chunks = list(index.chunks([chunk_id_in(target) or 0]).values())
+    return [offered_span(*pair) for pair in zip(chunks, symbols_of_chunks(index, chunks), strict=True)] or spans
 
 
 def _outside(index: Index, found: Collector, target: str) -> Found | None:

@@ -110,7 +110,7 @@ def run(request: Request, call: Call) -> Reply:
         patience_s=call.settings.reply.wait_s if over_mcp else None,
         abandoned=call.abandoned,
     )
-    reply = reply_for(record, call.workspace, call.settings)
+    reply = reply_for(record, call.workspace, call.settings, to_its_writer=bool(request.draft))
     reply.notices += notices
     if over_mcp and len(reply.query) > LONGEST_ECHO:
         reply.shorten_the_query()

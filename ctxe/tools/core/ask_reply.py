@@ -7,6 +7,7 @@ import msgspec
 from ctxe.config import Settings
 from ctxe.query.fitting import Cut
 from ctxe.records import staleness
+from ctxe.records.citations import code_spans
 from ctxe.records.record import (
     UNDER_WAY,
     Evidence,
@@ -25,6 +26,7 @@ from ctxe.tools.base import BaseReply
 from ctxe.workspace import Workspace
 
 RELATED_IN_TEXT = 5
+GUIDE_BESIDE_LISTS = 7000  # characters
 
 
 class Place(msgspec.Struct, omit_defaults=True):
@@ -91,6 +93,11 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
     def under_way(self) -> bool:
         return self.status in UNDER_WAY
 
+    @property
+    def is_brief(self) -> bool:
+        """Whether its text leaves out the lists of evidence."""
+        return self.mode == "evidence_only" and self.kind == "ask" and self.status == "completed"
+
     def headline(self) -> str:
         """The answer, or why there is none."""
         if self.status == "completed":
@@ -120,23 +127,25 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
         if self.mode != "checked" or not self.next_step:
             return []
         faults = self.diagnostics.evidence_validity.unsupported
-        return ["", self.next_step, *(f'- "{fault.sentence[:60]}…": {fault.advice}' for fault in faults)]
+        listed = (f'- "{" ".join(it.sentence.split())[:70]}…": {it.problem}. {it.advice}'.rstrip() for it in faults)
+        return [self.next_step, *listed]
 
     def beside_the_answer(self) -> list[Place]:
-        """The direct evidence, less what a reading guide has already said."""
-        said = self.diagnostics.evidence_validity.cited if self.mode == "evidence_only" else []
-        return [at for at in self.evidence.direct if at.chunk_id not in said or at.content or at.state != "current"]
+        """The direct evidence. A reading guide and a draft's writer have it already, unless it has changed."""
+        return [at for at in self.evidence.direct if not self.is_brief or at.content or at.state != "current"]
 
     def text(self) -> str:
+        if self.is_brief and self.mode == "checked":
+            return "\n".join([self.summary(), *self.mending()])
         lines = [self.headline(), *self.mending()]
         related = self.evidence.related
         if not any(place.content for place in related):
-            related = related[:RELATED_IN_TEXT]
+            related = related[: 0 if self.is_brief else RELATED_IN_TEXT]
         for title, places in (("Evidence", self.beside_the_answer()), ("Related", related)):
             lines += [f"\n{title}:"] if places else []
             for place in places:
                 lines += [place.line(), *(f"| {line}" for line in (place.content or "").split("\n") if place.content)]
-        if more := len(self.evidence.related) - len(related):
+        if (more := len(self.evidence.related) - len(related)) and not self.is_brief:
             lines.append(f"and {more} more: `ctxe records get {self.record_id} --json`")
         return "\n".join([*lines, "", self.summary()])
 
@@ -153,6 +162,7 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
         return [
             self._drop_a_body,
             self.shorten_the_query,
+            self._drop_a_block_of_the_guide,
             lambda: self.leave_out("related", 1),
             self._drop_diagnostics,
             self._drop_direct_evidence,
@@ -164,6 +174,16 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
             with_text[-1].content = None
             self.count_omitted("bodies", 1)
         return bool(with_text)
+
+    def _drop_a_block_of_the_guide(self) -> bool:
+        """A program reads the lists of evidence, so most of a guide's code goes before them. The headings stay."""
+        blocks = [(start, end) for start, end in code_spans(self.answer) if "\n" in self.answer[start:end]]
+        if self.mode != "evidence_only" or len(blocks) < 2 or len(self.answer) < GUIDE_BESIDE_LISTS:
+            return False
+        start, end = blocks[-1]
+        self.answer = self.answer[: start - 1] + self.answer[end:]
+        self.count_omitted("code_blocks", 1)
+        return True
 
     def shorten_the_query(self) -> bool:
         if is_long := len(self.query) > 201:
@@ -198,7 +218,17 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
         return True
 
 
-def reply_for(record: Record, workspace: Workspace, settings: Settings, *, bodies: bool = False) -> Reply:
+class DraftReply(Reply, kw_only=True, omit_defaults=True):
+    """For the writer of a draft, whose text is the verdict alone."""
+
+    @property
+    def is_brief(self) -> bool:
+        return self.status == "completed"
+
+
+def reply_for(
+    record: Record, workspace: Workspace, settings: Settings, *, bodies: bool = False, to_its_writer: bool = False
+) -> Reply:
     """The record, checked against today's files. Cited evidence that has changed comes with its old text."""
     today = staleness.check(record, workspace, settings)
     stale = [chunk_id for chunk_id in record.cited if today[chunk_id].stale]
@@ -211,7 +241,7 @@ def reply_for(record: Record, workspace: Workspace, settings: Settings, *, bodie
 
     direct, related = record.ranked()
     refuted = staleness.refuted_absences(record, workspace, settings)
-    return Reply(
+    return (DraftReply if to_its_writer and record.mode == "checked" else Reply)(
         record_id=record.record_id,
         kind=record.kind,
         status=record.status,
@@ -230,7 +260,7 @@ def reply_for(record: Record, workspace: Workspace, settings: Settings, *, bodie
             record.elapsed_s,
             record.limit,
             record.repaired,
-            [Goal(goal.part, goal.state) for goal in record.goals],
+            [Goal(goal.part, goal.state, id=goal.id, needs_run=goal.needs_run) for goal in record.goals],
         ),
         manifest=record.manifest,
         scope=record.scope or None,
@@ -282,8 +312,11 @@ def _notices(record: Record, stale: list[int]) -> list[str]:
     if record.status == "completed" and record.rejected:
         unknown = "is not in the index" if record.mode == "checked" else "the model had not seen"
         notices.append(f"Citations of code that {unknown} were removed: {record.rejected[:20]}.")
-    if record.unsupported:
+    if record.unsupported and record.mode != "checked":
         notices.append(f"{len(record.unsupported)} of the answer's sentences could not be verified, and are marked.")
+    if awaiting := [goal.part for goal in record.parts if goal.needs_run]:
+        follow_up = f"Attach what it prints to a follow-up of record {record.record_id}."
+        notices.append(f"Only a run can settle: {'; '.join(awaiting)}. {follow_up}")
     if stale:
         notices.append(f"Cited code has changed since this answer: {stale[:20]}. Ask again for today's code.")
     return notices

@@ -47,6 +47,13 @@ def applications() -> list[Path]:
     return [checkout(*it) for it in sorted({(q["repo"], q["commit"]) for q in answers.questions(SUITE / "apps")})]
 
 
+def paths_of(root: Path) -> list[str]:
+    workspace, settings = Workspace(root), load_settings(root)
+    update_index(workspace, settings)
+    with open_index(workspace, settings) as index:
+        return sorted(path for path in index.files if index.chunks_of(path))
+
+
 def chunks_of(root: Path) -> list[tuple[str, int, str, str]]:
     """Each chunk's path, first line, text, and text as it is shown."""
     workspace, settings = Workspace(root), load_settings(root)
@@ -75,7 +82,7 @@ def generated(shape: str, rng: random.Random) -> tuple[str, list[str]]:
 
 def planted(seed: int, scratch: Path) -> None:
     rng = random.Random(seed)
-    files = [root / path for root in applications() for path in sorted({it[0] for it in chunks_of(root)})]
+    files = [root / path for root in applications() for path in paths_of(root)]
     plants = [json.loads(line) for line in Path(__file__).with_name("masking.jsonl").read_text().splitlines()]
     made = []
     for number, plant in enumerate(plants):

@@ -94,7 +94,10 @@ def test_the_reply_says_which_parts_of_a_large_diff_were_not_read(changed, provi
 
 def test_a_guide_to_a_branch_and_an_unknown_base(changed):
     answer = changed.call("ask_context", query="What does this branch change?", base="main")["answer"]
-    assert re.search(r"`shop/discounts.py` \S+ validate_code: changed", answer) and "+    if discount.expires <= today" in answer
+    assert (
+        re.search(r"`shop/discounts.py` \S+ validate_code: changed", answer)
+        and "+    if discount.expires <= today" in answer
+    )
     with pytest.raises(CtxeError, match="not a commit"):
         changed.call("ask_context", query="What changed?", base="nowhere")
 

@@ -1,12 +1,15 @@
 PYTHON ?= python3
 Q ?= How are the citations in an answer verified?
 BIN := .venv/bin
+# uv installs several times as fast as pip.
+UV := $(shell command -v uv)
+INSTALL := $(if $(UV),$(UV) pip install --python $(BIN)/python,$(BIN)/pip install) --quiet
 
 .PHONY: demo test lint docs wheels clients
 
 # Ask this repository a question. With no model set up, the reply is a reading guide.
 demo: .venv/installed
-	$(BIN)/ctxe ask --index "$(Q)"
+	CTXE_EMBEDDINGS=off $(BIN)/ctxe ask --index "$(Q)"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
@@ -23,7 +26,7 @@ docs: .venv/installed-dev
 
 # Check that every platform and Python can install ctxe with no compiler.
 wheels: | $(BIN)/pip
-	$(BIN)/pip install --quiet uv
+	$(INSTALL) uv
 	$(BIN)/python benchmarks/wheels.py
 
 # Run Claude Code, Codex, Gemini CLI and OpenCode against a scripted model, with no network. It needs Linux and npm.
@@ -34,9 +37,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	touch $@ .venv/installed

@@ -47,9 +47,10 @@ def check(repo):
         query=QUERY,
         rounds=[Round(1, (Action("grep", {"pattern": "backoff"}),))],
         evidence=[
-            replace(total, chunk_id=11, shown=((1, 7),), history="|3fa85f6457 2024-01-02 Round the total"),
+            replace(total, chunk_id=11, shown=((1, 7),)),
             replace(vat, chunk_id=12, shown=((1, 2),)),
             replace(unseen, chunk_id=13),
+            replace(unseen, chunk_id=14, path="commit", kind="commit", origin={"revision": "3fa85f6457"}),
         ],
     )
     with shop.open(graph=True) as index:

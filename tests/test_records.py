@@ -6,16 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import jsonschema
+import msgspec
 import pytest
 from click.testing import CliRunner
 from scripted import ANSWER, QUESTION, SHOP, run_here, text_of
 
 from ctxe.ask import lifecycle
+from ctxe.ask.conversation.prompt import Prompter
 from ctxe.cli.records import records
 from ctxe.config import load_settings
 from ctxe.errors import CtxeError
 from ctxe.records.record import Record, json_schema
-from ctxe.records.store import Records, kept_chunks
+from ctxe.records.store import Records, decode, kept_chunks
 from ctxe.workspace import Workspace
 
 pytest_plugins = ["scripted"]
@@ -132,3 +134,13 @@ def test_every_example_validates_and_opens(shop):
         reply = command(shop, "get", number, "--bodies")
         assert (reply["status"], reply["answer"]) == (saved["status"], saved["answer"])
         assert all(place["content"] for place in reply["evidence"]["direct"])
+
+
+def test_the_history_in_a_first_format_record_is_kept_and_reaches_the_model_on_resuming():
+    saved = json.loads((FOLDER / "examples/answer.json").read_bytes())
+    saved["evidence"][0]["history"] = "|3fa85f6457 2024-01-02 Round the total"
+    record = decode(json.dumps(saved).encode(), "the example")
+    (kept,) = record.briefing
+    assert kept.passages[0].chunk_id == saved["evidence"][0]["chunk_id"]
+    assert decode(msgspec.json.encode(record), "saved again").briefing == [kept]
+    assert "Round the total" in Prompter(record, 100_000, 1000, tool_calling=True).investigate().messages[1].content

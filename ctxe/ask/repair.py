@@ -95,7 +95,7 @@ def _problem(sentence: CheckedSentence, holders: dict[str, list[int]]) -> str:
 
 
 def _holders(term: str, record: Record, sentence: CheckedSentence, checked: Checked) -> list[int]:
-    found = [item for item in record.evidence if occurs(term, f"{place(item)}\n{item.content}\n{item.history}")]
+    found = [item for item in record.evidence if occurs(term, f"{place(item)}\n{item.content}")]
     preferred = [*cited_ids(sentence.written), *checked.rejected, *checked.cited]
     rank = {chunk_id: at for at, chunk_id in enumerate(dict.fromkeys(preferred))}
     found.sort(key=lambda item: (rank.get(item.chunk_id, len(rank)), not item.shown))

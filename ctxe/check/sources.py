@@ -48,10 +48,10 @@ class Excerpt:
 
     @property
     def text(self) -> str:
-        """With its path, its name and the history that was read of it, but no line numbers."""
+        """With its path and its name, but no line numbers."""
         item = self.evidence
         route = item.reason if item.reason.startswith(SERVES) else ""  # the graph's word, shown in the heading
-        return "\n".join([f"{item.path} {item.symbol} {item.origin_label} {route}", self.code, item.history])
+        return "\n".join([f"{item.path} {item.symbol} {item.origin_label} {route}", self.code])
 
 
 class Shown:

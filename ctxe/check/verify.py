@@ -198,7 +198,7 @@ class _Check:
         cited = [excerpt for number in sentence.cover for excerpt in self.excerpts.get(number, ())]
         named = [term for term in terms(words) if not _is_part_of_a_citation(term, words, places, cited)]
         named = [it for it in named if not (it.text in self.item_numbers and wording.numbers_an_item(words, it))]
-        history = "\n".join(f"{item.history} {item.origin_label}" for item in self.sources.record.evidence)
+        history = "\n".join(item.origin_label for item in self.sources.record.evidence)
         named = [term for term in named if not is_commit(term.text, history)]  # a commit touches many chunks
         if self._is_marked(sentence.own, "calc"):
             named = [term for term in named if not is_arithmetic(term)]

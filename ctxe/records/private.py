@@ -28,7 +28,7 @@ def without_private_text(evidence: Sequence[Evidence], root: Path) -> list[Evide
         other = enclosing(Path(origin["root"])) if "root" in origin else None
         top = other.root if other else Path(origin.get("root", root))
         if rules(top).ignores(item.path):
-            return replace(item, content=gate.withheld(item.content), signature="", symbol="", history="")
+            return replace(item, content=gate.withheld(item.content), signature="", symbol="")
         hidden, sign = hidden_in(top, item.path), int(item.kind == "diff")
         lines = (line[:sign] + hidden.masked(line[sign:]) for line in item.content.split("\n"))
         return replace(item, content="\n".join(lines))

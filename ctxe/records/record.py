@@ -61,7 +61,6 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     direct: bool = False  # the scout ranked it as central, or the model asked for it by name
     round: int = 0  # 0 is the scout
     shown: tuple[tuple[int, int], ...] = ()  # the line ranges that reached the model
-    history: str = ""  # only in older records: the git log or blame that the model read about it
     origin: dict[str, str] | None = None  # a revision, a package or a root, by that key. None is the working tree.
     file: str = ""  # for a package or a root: the absolute path that it was read from
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ctxe.indexing.skips import skipped_by_name
 from ctxe.models import gate
+from ctxe.records.migrations import HISTORY
 from ctxe.records.record import Evidence, Record
 from ctxe.workspace import Workspace
 
@@ -49,21 +50,22 @@ def to_send(record: Record, workspace: Workspace) -> Record:
 
     evidence = without_private_text(record.evidence, workspace.root)
     contents = [(old.content, new.content) for old, new in zip(record.evidence, evidence, strict=True)]
+    withheld = {item.chunk_id for item in evidence if item.content == gate.withheld(item.content)}
+    briefing = [it for it in record.briefing if it.name != HISTORY or it.passages[0].chunk_id not in withheld]
     inquiries = [to_send(inquiry, workspace) for inquiry in record.inquiries]
-    return _without_echoes(replace(record, evidence=evidence, inquiries=inquiries), contents)
+    return _without_echoes(replace(record, evidence=evidence, briefing=briefing, inquiries=inquiries), contents)
 
 
 def _masked_again(item: Evidence) -> Evidence:
     if skipped_by_name(os.fsencode(item.path.rpartition("/")[2])) == "secret":
         values = re.sub(r"(?m)^([\w. -]+= *)?.+$", lambda line: (line[1] or "") + gate.MASK, item.content)
-        return replace(item, content=values, signature="", history="")
+        return replace(item, content=values, signature="")
     if item.kind == "commit":
         return replace(item, content=gate.pasted(item.content))
     return replace(
         item,
         content=(gate.diff if item.kind == "diff" else gate.file_text)(item.content, item.path),
         signature=gate.signature(item.signature, item.path),
-        history=gate.pasted(gate.diff(item.history, item.path)),
     )
 
 

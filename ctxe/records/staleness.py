@@ -75,7 +75,7 @@ def refuted_absences(record: Record, workspace: Workspace, settings: Settings) -
 def read_history(record: Record) -> bool:
     """Also when it found no commit, or read an old version by a name such as main, which can move."""
     asked = any(action.name == "history" for past in record.rounds for action in past.actions)
-    return asked or any(item.history or "revision" in (item.origin or {}) for item in record.evidence)
+    return asked or any("revision" in (item.origin or {}) for item in record.evidence)
 
 
 def _newer_commits(record: Record, workspace: Workspace) -> list[str]:

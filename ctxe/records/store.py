@@ -18,6 +18,7 @@ import msgspec
 from ctxe.disk import private_folder, write_atomically
 from ctxe.errors import CtxeError
 from ctxe.locks import lock, try_lock
+from ctxe.records.migrations import migrate
 from ctxe.records.record import FORMAT, UNDER_WAY, Evidence, Record, now
 from ctxe.records.screening import as_of_today, to_save
 from ctxe.workspace import FIRST_ID_ASIDE, Workspace, quoted
@@ -181,6 +182,7 @@ def decode(data: bytes, name: str) -> Record:
                 "RECORD_TOO_NEW", f"{name} has format {version}, and this ctxe reads up to {FORMAT}. Upgrade ctxe."
             )
         record = msgspec.json.decode(data, type=Record)
+        migrate(record, data)
         if unknown := set(record.cited) - record.by_id().keys():
             raise ValueError(f"it cites {min(unknown)}, which is not in its evidence")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:

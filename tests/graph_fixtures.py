@@ -8,11 +8,11 @@ import duckdb
 
 from ctxe.graph import update
 from ctxe.graph.view import Graph
+from ctxe.languages import language_of
+from ctxe.languages.parts import parse, rules_for, schema_definitions
+from ctxe.languages.payload import file_payload
 from ctxe.store.rows import File
-from ctxe.syntax.definitions import definitions
-from ctxe.syntax.languages import language_of
-from ctxe.syntax.parsing import parse
-from ctxe.syntax.schemas import schema_definitions
+from ctxe.syntax.finding import definitions
 
 
 def _split(marker, text):
@@ -58,13 +58,13 @@ class Workbench:
             self.texts[path] = text
             self.files[path] = File(known.id if known else next(self.ids), path, language, "production", 0, 0, 0.0)
             found = definitions(parsed) if parsed else schema_definitions(language, text)
-            payload = update.file_payload(path, language, text, parsed, found)
+            payload = file_payload(path, language, text, parsed, found)
             changed.append((self.files[path], payload))
         update.store_files(self.db, changed, removed)
 
     def bind(self):
         """The paths of the files that had to be bound."""
-        bindings = update.rebind(self.db, self.files)
+        bindings = update.rebind(self.db, self.files, rules_for)
         update.store_bindings(self.db, bindings)
         return {path for path, file in self.files.items() if file.id in bindings.files}
 

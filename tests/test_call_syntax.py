@@ -2,10 +2,10 @@
 
 import pytest
 
+from ctxe.languages.parts import parse
 from ctxe.syntax.arity import arguments, misfit, parameters
-from ctxe.syntax.definitions import definitions
+from ctxe.syntax.finding import definitions
 from ctxe.syntax.guards import guards
-from ctxe.syntax.parsing import parse
 
 
 def last_place(source, name):

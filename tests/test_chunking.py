@@ -5,16 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxe.indexing.text import decode, split_lines
+from ctxe.languages import GRAMMARS
+from ctxe.languages.parts import parse, syntax_of
 from ctxe.syntax.chunk_cuts import MAX_LINES
 from ctxe.syntax.chunking import pieces
-from ctxe.syntax.definitions import definitions
-from ctxe.syntax.languages import GRAMMARS
-from ctxe.syntax.parsing import parse
+from ctxe.syntax.finding import definitions
 
 
 def cut(language, text):
     parsed = parse(language, text)
-    return pieces(language, split_lines(text), parsed, definitions(parsed) if parsed else [])
+    return pieces(syntax_of(language), split_lines(text), parsed, definitions(parsed) if parsed else [])
 
 
 def spans(language, text):

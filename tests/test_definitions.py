@@ -2,10 +2,9 @@
 
 import pytest
 
-from ctxe.syntax.definitions import definitions
-from ctxe.syntax.languages import language_of
-from ctxe.syntax.parsing import parse
-from ctxe.syntax.schemas import schema_definitions
+from ctxe.languages import language_of
+from ctxe.languages.parts import parse, schema_definitions
+from ctxe.syntax.finding import definitions
 
 
 def found(path, text):

@@ -9,7 +9,7 @@ from test_graph_updates import edit
 
 from ctxe.graph import owners, relations
 from ctxe.graph.project import StoredProject
-from ctxe.graph.rules import c
+from ctxe.languages.c import binding as c
 
 SHARING = ["rust", "rust modules", "cpp", "csharp", "dart", "swift", "lua"]
 

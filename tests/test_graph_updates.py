@@ -7,6 +7,7 @@ import pytest
 from graph_fixtures import CASES, WIRING_CASES, Workbench, snapshot, without_claims
 
 from ctxe.graph import update
+from ctxe.languages.parts import rules_for
 from ctxe.store import graph_writes
 
 ALL_CASES = CASES | WIRING_CASES
@@ -94,7 +95,7 @@ def test_a_new_file_repairs_the_imports_that_failed(bench):
 
 def test_bindings_that_an_edit_has_overtaken_are_not_stored(bench):
     bench.store({"adds.py": "from cart import Cart\nCart().clear()\n"})
-    overtaken = update.rebind(bench.db, bench.files)
+    overtaken = update.rebind(bench.db, bench.files, rules_for)
     bench.store({"cart.py": "class Cart: ...\n"})
     update.store_bindings(bench.db, overtaken)
     assert update.pending(bench.db)

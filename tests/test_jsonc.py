@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxe.clients import jsonc
+from ctxe.config import jsonc
 
 keys = st.sampled_from(["a", "b", "//", "é"])
 values = st.recursive(

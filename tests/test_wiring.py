@@ -7,9 +7,9 @@ import re
 import pytest
 from graph_fixtures import MARKS, WIRING_CASES, Workbench, without_claims
 
+from ctxe.languages.payload import frameworks
 from ctxe.store.graph_writes import FIRST_WIRE_KIND, KEY_KIND
 from ctxe.syntax.facts import REFERENCE_KINDS, WIRE_KINDS
-from ctxe.syntax.wiring.rules import frameworks
 
 
 @pytest.mark.parametrize("case", WIRING_CASES)
@@ -31,7 +31,7 @@ def test_wires_lead_to_their_handlers(case):
 def test_every_pattern_of_every_framework_compiles():
     patterns = [
         getattr(rule, name)
-        for framework in frameworks().values()
+        for framework in frameworks()
         for rule in framework.rule
         for name in ("names", "receiver", "written", "behind", "mentions", "files", "absolute", "scope")
     ]

@@ -16,10 +16,10 @@ from ctxe.analysis.changes import Change, Version
 from ctxe.analysis.withdrawn import broken_imports, may_withdraw, stranded_requests
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages import family_of
 from ctxe.query.uses import SURE, best_first, uses_of
-from ctxe.syntax.arity import Parameters, arguments, misfit, parameters
-from ctxe.syntax.definitions import Definition
-from ctxe.syntax.languages import family_of
+from ctxe.syntax.arity import arguments, misfit, parameters
+from ctxe.syntax.definitions import Definition, Parameters
 from ctxe.syntax.parsing import syntax_errors
 
 MAX_SYNTAX_ERRORS = 5  # in one file: the later ones mostly follow from the first

@@ -16,10 +16,11 @@ from ctxe.git import in_repository
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode
 from ctxe.indexing.view import Index
-from ctxe.syntax.definitions import Definition, definitions
-from ctxe.syntax.languages import GRAMMARS, language_of
-from ctxe.syntax.parsing import Parsed, parse
-from ctxe.syntax.schemas import schema_definitions
+from ctxe.languages import GRAMMARS, language_of
+from ctxe.languages.parts import parse, schema_definitions
+from ctxe.syntax.definitions import Definition
+from ctxe.syntax.finding import definitions
+from ctxe.syntax.parsing import Parsed
 from ctxe.workspace import is_under
 
 LATEST_FILES = 50

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
-from ctxe.syntax.complexity import decision_lines, is_counted, tokens
+from ctxe.languages.parts import is_counted, parse
+from ctxe.syntax.complexity import decision_lines, tokens
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
-from ctxe.syntax.parsing import Parsed, parse
+from ctxe.syntax.parsing import Parsed
 
 _KEPT_FILES = 50_000
 _decisions: dict[tuple[str, int], list[int] | None] = {}  # by language and digest, so that it outlasts an edit

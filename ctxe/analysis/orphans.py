@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages import family_of
 from ctxe.query.skipped import names_in_skipped
 from ctxe.query.uses import is_fully_bound
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
-from ctxe.syntax.languages import family_of
 from ctxe.workspace import is_under
 
 # Called by a runtime, under a name that it chooses.

@@ -9,9 +9,9 @@ from ctxe.analysis.dependencies import file_links, ratio
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.terms import parts
 from ctxe.indexing.view import Index
+from ctxe.languages import family_of
+from ctxe.languages.parts import parse
 from ctxe.store.rows import File, Match
-from ctxe.syntax.languages import family_of
-from ctxe.syntax.parsing import parse
 from ctxe.syntax.prose import prose_at
 
 LARGE_SHARE = 0.25  # a folder with more of the files than this is shown as its subfolders

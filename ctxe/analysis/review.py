@@ -10,8 +10,9 @@ from ctxe.analysis.metrics import parsed_file, share_out
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.terms import parts
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import is_counted
 from ctxe.search.vocabulary import built_in
-from ctxe.syntax.complexity import decision_lines, is_counted, tokens
+from ctxe.syntax.complexity import decision_lines, tokens
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS, Definition
 
 MIN_TOKENS, SHINGLE, COMPARED = 30, 4, 8

@@ -17,7 +17,7 @@ from ctxe.indexing.scan import IgnoreRules
 from ctxe.indexing.skips import skipped_by_content, skipped_by_name
 from ctxe.indexing.text import decode, split_lines
 from ctxe.indexing.view import Index
-from ctxe.syntax.languages import GRAMMARS, language_of
+from ctxe.languages import GRAMMARS, language_of
 
 MOST_HOPS = 8  # of links, and of renames
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ctxe.languages import language_of
 from ctxe.records.citations import code_spans, without_code
-from ctxe.syntax.languages import language_of
 
 Ranges = tuple[tuple[int, int], ...]
 

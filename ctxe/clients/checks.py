@@ -86,11 +86,11 @@ def _index(folder: Path, settings: Settings) -> Finding:
 
 
 def _grammars() -> Finding:
-    from ctxe.syntax.definitions import definitions
-    from ctxe.syntax.languages import GRAMMARS
-    from ctxe.syntax.parsing import parse
+    from ctxe.languages import GRAMMARS
+    from ctxe.languages.parts import parse
+    from ctxe.syntax.finding import definitions
 
-    for language in GRAMMARS:
+    for language in sorted(GRAMMARS):
         try:
             if parsed := parse(language, "x"):
                 definitions(parsed)

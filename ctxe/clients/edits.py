@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, Literal
 
-from ctxe.clients import jsonc
+from ctxe.config import jsonc
 from ctxe.config.sources import config_text
 from ctxe.disk import write_atomically
 from ctxe.errors import CtxeError

@@ -28,7 +28,7 @@ def _by_name(outline: Outline) -> dict[str, list[Any]]:
         meaning = str(ids[label]) if operation == f.SYMBOL else repr(label)
         digests.append(hash((operation, meaning, *[digests[each] for each in operands])))
     wildcards = {ids[table]: [digests[each] for each in modules] for table, modules in outline.wildcards.items()}
-    found: dict[str, list[Any]] = {"*": [outline.package, outline.settings, outline.keys, wildcards]}
+    found: dict[str, list[Any]] = {"*": [outline.package, outline.manifest, outline.keys, wildcards]}
     found[f.MAIN_CLASS] = [symbol.id for symbol in outline.symbols if symbol.kind == "class"][:1]
     for at, s in enumerate(outline.symbols):
         typed = [[digests[each] for each in group] for group in ((s.value, s.owner, s.text), s.bases, s.generics)]

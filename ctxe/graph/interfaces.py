@@ -13,7 +13,7 @@ from ctxe.graph.values import Substitutions, Value, Values
 from ctxe.store.rows import File
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS
-from ctxe.syntax.facts import Declared, Outline
+from ctxe.syntax.facts import Declared, Manifest, Outline
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Project(Protocol):
     def unit(self, file_id: int) -> Unit: ...
     def has(self, path: str) -> bool: ...
     def at(self, path: str) -> Unit: ...
-    def settings(self, path: str) -> dict[str, Any] | None: ...
+    def manifest(self, path: str) -> Manifest: ...
     def has_folder(self, path: str) -> bool: ...
     def named(self, name: str) -> list[str]: ...
     def ids(self, key: str) -> list[int]: ...
@@ -102,6 +102,7 @@ class Rules(ABC):
     plain_items = False  # `first()` of a collection is an item, not an option
     first_base_wins = False  # all of one base's ancestors come before the next base
     shared_table: int | None = None  # the table that a wildcard import of a file takes in, where modules are files
+    file_router = ""  # the variable that holds the routes of a file which is mounted as a whole
     call_member = f.CALLED
     index_member = f.INDEXED
     iterate_member = "[Symbol.iterator]"
@@ -187,6 +188,10 @@ class Rules(ABC):
 
     def file_keys(self, path: str, outline: Outline) -> list[str]:
         return []
+
+    def manifest(self, path: str, text: str) -> Manifest | None:
+        """What a file of code says about where modules are, as a bundler's configuration does."""
+        return None
 
     def module(self, where: Any) -> list[Hit]:
         return [(None, ((v.MODULE, where, self),))]

@@ -19,3 +19,9 @@ def join(folder: str, relative: str) -> str:
 def shared_folders(one: str, other: str) -> int:
     """How many folders hold both paths."""
     return len(set(folders_above(one)) & set(folders_above(other)))
+
+
+def enclosing(package: str) -> list[str]:
+    """`a.b` is inside `a.b`, `a` and the unnamed root."""
+    names = package.split(".") if package else []
+    return [".".join(names[:count]) for count in range(len(names), -1, -1)]

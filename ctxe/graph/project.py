@@ -11,12 +11,11 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from ctxe.graph.interfaces import Sym, Token, Unit
+from ctxe.graph.interfaces import Rules, Sym, Token, Unit
 from ctxe.graph.keys import KEY_ROW, key_hash
 from ctxe.graph.paths import folders_above
-from ctxe.graph.rules import rules_for
 from ctxe.store.rows import File
-from ctxe.syntax.facts import LOCAL_ID_BITS, Outline
+from ctxe.syntax.facts import LOCAL_ID_BITS, Manifest, Outline
 
 T = TypeVar("T")
 
@@ -27,11 +26,17 @@ _KEPT_TOKENS = 3_000_000  # of remembered work. In C each file adds a thousand, 
 
 
 class StoredProject:
-    def __init__(self, files: Mapping[int, File], keys: Mapping[int, bytes], load: Callable[[int], bytes]) -> None:
+    def __init__(
+        self,
+        files: Mapping[int, File],
+        keys: Mapping[int, bytes],
+        load: Callable[[int], bytes],
+        rules_for: Callable[[str], Rules],
+    ) -> None:
         self.consulted: set[Token] = set()
         self.files = files
         self._ids = {file.path: file.id for file in files.values()}
-        self._load = load
+        self._load, self._rules_for = load, rules_for
         self._units: dict[int, Unit] = {}
         self._loaded_bytes = 0
         self._remembered: dict[Hashable, tuple[Any, set[Token]]] = {}
@@ -56,7 +61,7 @@ class StoredProject:
             packed = self._load(file_id)
             self._loaded_bytes += len(packed)
             file = self.files[file_id]
-            self._units[file_id] = Unit(file, decode_outline(packed), rules_for(file.language))
+            self._units[file_id] = Unit(file, decode_outline(packed), self._rules_for(file.language))
         return self._units[file_id]
 
     def has(self, path: str) -> bool:
@@ -66,12 +71,12 @@ class StoredProject:
     def at(self, path: str) -> Unit:
         return self.unit(self._ids[path])
 
-    def settings(self, path: str) -> dict[str, Any] | None:
-        """What the manifest at this path says."""
+    def manifest(self, path: str) -> Manifest:
+        """An empty one where there is none."""
         if not self.has(path):
-            return None
+            return Manifest()
         self.consulted.add((self._ids[path], "*"))
-        return self.at(path).outline.settings
+        return self.at(path).outline.manifest or Manifest()
 
     def has_folder(self, path: str) -> bool:
         self.consulted.add((0, f"/{path}/"))

@@ -5,7 +5,7 @@ files and those whose binding consulted something that changed. The heavy module
 """
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -15,27 +15,17 @@ from ctxe.store.graph_writes import Bindings, create_tables, last_pending_id, pe
 from ctxe.store.rows import File
 
 if TYPE_CHECKING:
+    from ctxe.graph.interfaces import Rules
     from ctxe.graph.project import StoredProject
-    from ctxe.syntax.definitions import Definition
-    from ctxe.syntax.parsing import Parsed
 
-__all__ = [
-    "Bindings",
-    "create_tables",
-    "file_payload",
-    "last_pending_id",
-    "pending",
-    "rebind",
-    "store_bindings",
-    "store_files",
-]
+__all__ = ["Bindings", "create_tables", "last_pending_id", "pending", "rebind", "store_bindings", "store_files"]
 
 _BATCH = 256  # files whose bodies are read at once
 _FEW_FILES = 4  # up to here, outlines are read one by one as they are needed
 
 
 @contextmanager
-def _no_collection() -> Iterator[None]:
+def no_collection() -> Iterator[None]:
     """Millions of tuples are made and kept, which the collector would scan again and again."""
     enabled = gc.isenabled()
     gc.disable()
@@ -44,16 +34,6 @@ def _no_collection() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-def file_payload(
-    path: str, language: str, text: str, parsed: "Parsed | None", definitions: "list[Definition]"
-) -> bytes | None:
-    """What the graph keeps of a file, or None if nothing. Needs no other file and no database."""
-    from ctxe.graph.payload import pack
-
-    with _no_collection():
-        return pack(path, language, text, parsed, definitions)
 
 
 def store_files(db: Connection, changed: Sequence[tuple[File, bytes | None]], removed: Sequence[File]) -> None:
@@ -71,7 +51,7 @@ def store_files(db: Connection, changed: Sequence[tuple[File, bytes | None]], re
     )
 
 
-def rebind(db: Connection, files: Mapping[str, File]) -> Bindings:
+def rebind(db: Connection, files: Mapping[str, File], rules_for: "Callable[[str], Rules]") -> Bindings:
     """Bind what is out of date. Only reads; `files` is every indexed file, whatever the scope."""
     from ctxe.graph.project import StoredProject
 
@@ -79,11 +59,13 @@ def rebind(db: Connection, files: Mapping[str, File]) -> Bindings:
     present = {file.id: file for file in files.values() if file.id in keys}
     due, gone = _due(db, present, keys)
     outlines = store.blobs(db, "outline") if len(due) > _FEW_FILES else {}
-    project = StoredProject(
-        present, keys, lambda file_id: outlines.get(file_id) or store.blobs(db, "outline", [file_id])[file_id]
-    )
+
+    def outline(file_id: int) -> bytes:
+        return outlines.get(file_id) or store.blobs(db, "outline", [file_id])[file_id]
+
+    project = StoredProject(present, keys, outline, rules_for)
     bindings = Bindings(store.version(db), [*due, *gone])
-    with _no_collection():
+    with no_collection():
         _bind(db, project, due, bindings)
         _link(db, present, bindings)
     return bindings

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from ctxe.graph.update import file_payload
 from ctxe.indexing import parse_cache, terms
 from ctxe.indexing.attributes import Attributes
 from ctxe.indexing.digests import read_source
@@ -20,12 +19,13 @@ from ctxe.indexing.recipe import Recipe
 from ctxe.indexing.skips import skipped_by_content
 from ctxe.indexing.stamps import printable
 from ctxe.indexing.text import decode, split_lines
+from ctxe.languages import GRAMMARS, language_of
+from ctxe.languages.parts import parse, schema_definitions, syntax_of
+from ctxe.languages.payload import file_payload
 from ctxe.store.rows import NewChunk
 from ctxe.syntax.chunking import Piece, pieces
-from ctxe.syntax.definitions import Definition, definitions
-from ctxe.syntax.languages import GRAMMARS, language_of
-from ctxe.syntax.parsing import parse
-from ctxe.syntax.schemas import schema_definitions
+from ctxe.syntax.definitions import Definition
+from ctxe.syntax.finding import definitions
 
 POSTING = np.dtype([("term", "i8"), ("chunk", "i4"), ("counts", "u4")])  # chunk counts from 0 in its file
 
@@ -109,7 +109,7 @@ class Analyser:
 def _read(path: str, language: str, text: str, lines: Sequence[str]) -> Parts:
     parsed = parse(language, text)
     found = definitions(parsed) if parsed else schema_definitions(language, text)
-    chunks, postings = _chunks(path, lines, pieces(language, lines, parsed, found), found)
+    chunks, postings = _chunks(path, lines, pieces(syntax_of(language), lines, parsed, found), found)
     return chunks, postings, file_payload(path, language, text, parsed, found)
 
 

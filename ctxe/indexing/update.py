@@ -24,6 +24,7 @@ from ctxe.indexing.progress import Progress
 from ctxe.indexing.recipe import recipe_of
 from ctxe.indexing.scan import Changes, scan, without_stamps
 from ctxe.indexing.stamps import printable
+from ctxe.languages.parts import rules_for
 from ctxe.locks import lock
 from ctxe.store import writes
 from ctxe.store.connection import Connection, DamagedIndex
@@ -161,7 +162,7 @@ class _Update:
                     chunks += len(analysis.chunks)
             loader.finish()
             self.progress("Binding names", 0, 0)
-            graph.store_bindings(db, graph.rebind(db, loader.files))
+            graph.store_bindings(db, graph.rebind(db, loader.files, rules_for))
             self.write_listing(db, changes, Edition(os.urandom(8).hex(), 0, self.recipe.digest, ids.next))
         return Summary(len(loader.files), chunks, len(loader.files), 0, rebuilt=True)
 
@@ -206,7 +207,7 @@ class _Update:
             if not graph.pending(db):
                 return
             self.progress("Binding names", 0, 0)
-            bindings = graph.rebind(db, current.files)
+            bindings = graph.rebind(db, current.files, rules_for)
         with self.file.writing() as db:
             graph.store_bindings(db, bindings)
             writes.set_edition(db, _next(current.edition))

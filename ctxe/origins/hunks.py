@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ctxe.indexing.long_lines import without_long_lines
 from ctxe.indexing.text import split_lines
+from ctxe.languages import language_of
 from ctxe.models import gate
-from ctxe.syntax.languages import language_of
 
 CONTEXT = 3  # lines
 HEADING_CHARACTERS = 80

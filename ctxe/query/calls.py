@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ctxe.graph.rows import THROUGH_SUPER, Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import parse
 from ctxe.query.occurrences import unbound_note
 from ctxe.query.skipped import skipped_note
 from ctxe.query.spans import Span
@@ -19,7 +20,7 @@ from ctxe.query.walks import walk
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.facts import WIRE_KINDS
 from ctxe.syntax.guards import guards
-from ctxe.syntax.parsing import Parsed, parse
+from ctxe.syntax.parsing import Parsed
 
 Direction = Literal["callers", "callees"]
 COMPARED_CHAINS = 20  # among these, the ones that need no error come first

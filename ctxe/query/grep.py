@@ -9,12 +9,12 @@ from itertools import groupby
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import parse
 from ctxe.query.selection import glob_filter, passing
 from ctxe.query.skipped import SkippedMatch, search_skipped
 from ctxe.query.symbols import find_symbols
 from ctxe.query.uses import SURE
 from ctxe.store.rows import Match
-from ctxe.syntax.parsing import parse
 from ctxe.syntax.prose import prose_at
 from ctxe.workspace import is_under
 

@@ -9,11 +9,11 @@ from itertools import groupby
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
+from ctxe.languages import FULLY_BOUND, GRAMMARS, family_of
+from ctxe.languages.parts import parse
 from ctxe.query.skipped import names_in_skipped
 from ctxe.query.uses import SURE, uses_of
 from ctxe.store.rows import Match
-from ctxe.syntax.languages import FULLY_BOUND, GRAMMARS, family_of
-from ctxe.syntax.parsing import parse
 from ctxe.syntax.prose import is_plain_name, prose_at
 
 # In the order in which they are worth reading. The last two are words about the code, and no uses of it.

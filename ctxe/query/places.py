@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
 from ctxe.query.grep import grep
 from ctxe.query.skipped import skipped_note
 from ctxe.query.spans import Span
 from ctxe.query.uses import SURE, best_first, uses_of
-from ctxe.syntax.languages import GRAMMARS
 
 IMPORT = re.compile(r"\s*(?:import|from \S+ import|use|using)\s")
 

@@ -6,10 +6,10 @@ from functools import cache
 
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import parse
 from ctxe.query.occurrences import PROSE, Occurrence, names_it, unexplained
 from ctxe.query.uses import SURE, uses_of
 from ctxe.syntax.definitions import TYPE_KINDS
-from ctxe.syntax.parsing import parse
 from ctxe.syntax.prose import is_type_literal
 
 

@@ -17,7 +17,7 @@ from ctxe.indexing.skips import holds_a_private_key
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode, is_binary_file
 from ctxe.indexing.view import Index
-from ctxe.syntax.languages import GRAMMARS, language_of
+from ctxe.languages import GRAMMARS, language_of
 from ctxe.workspace import is_under
 
 MAX_SEARCHED_BYTES = 250_000_000  # of one file. A larger one is named as not searched.

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
 from ctxe.store import graph_reads, reads
 from ctxe.store.rows import File
-from ctxe.syntax.languages import GRAMMARS
 
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.intp]

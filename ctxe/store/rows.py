@@ -6,7 +6,7 @@ import msgspec
 class File(msgspec.Struct, frozen=True, gc=False):
     id: int  # stays the same while the path is indexed
     path: str
-    language: str  # a name from ctxe.syntax.languages, or "text"
+    language: str  # a name from ctxe.languages, or "text"
     attribute: str  # production, test, benchmark, example, vendored, generated, docs, or the workspace's own
     digest: int  # of the file's bytes
     lines: int

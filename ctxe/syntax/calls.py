@@ -1,4 +1,4 @@
-"""References in the languages that have no dialect, found by the query in queries/LANGUAGE.refs.
+"""References in the languages that have no dialect, found by the query in their references.scm.
 
 A pattern captures a name as `@call`, `@new`, `@type`, `@inherit` or `@value`, perhaps with its `@receiver` and
 `@arguments`; or a path as `@import`; or, as `@local`, a variable that hides a function of its name.
@@ -11,7 +11,7 @@ from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.facts import NOTHING, Expr
-from ctxe.syntax.parsing import Parsed, run_query
+from ctxe.syntax.parsing import Parsed, Syntax, run_query
 from ctxe.syntax.reader import Reader
 
 _KINDS = {"call": f.AS_CALL, "new": f.AS_NEW, "type": f.AS_TYPE, "inherit": f.AS_BASE, "value": f.AS_VALUE}
@@ -55,23 +55,23 @@ def _this(r: Reader, index: int) -> Expr:
     return NOTHING
 
 
-def _receiver(r: Reader, node: Node, holder: int, scope: Expr, language: str) -> Expr:
+def _receiver(r: Reader, node: Node, holder: int, scope: Expr, syntax: Syntax) -> Expr:
     written = r.text(node) if node.end_byte - node.start_byte < 100 else ""
     if written in _SELF:
         return _this(r, holder)
     if written in _SUPER:
         return (f.SUPER, None, _this(r, holder))
     written = written.replace("::", ".").strip(".")
-    names_a_type = written[:1].isupper() or language == "lua"
+    names_a_type = written[:1].isupper() or syntax.variables_are_modules
     if not names_a_type or not written.replace(".", "").isidentifier():
         return NOTHING
-    return _path(written if language == "ruby" else written.rpartition(".")[2], scope)
+    return _path(written if syntax.modules_are_types else written.rpartition(".")[2], scope)
 
 
 def read_calls(r: Reader, parsed: Parsed) -> None:
     _lay_out(r)
     found: dict[int, tuple[int, str, dict[str, list[Node]]]] = {}
-    for pattern, captures in run_query(parsed, "refs"):
+    for pattern, captures in run_query(parsed, "references.scm"):
         role = next(name for name in captures if name in _KINDS or name in ("import", "local"))
         byte = captures[role][0].start_byte
         if byte not in r.at and (byte not in found or pattern < found[byte][0]):
@@ -95,9 +95,8 @@ def read_calls(r: Reader, parsed: Parsed) -> None:
         if role == "local":
             variables.add((holder, name))
             continue
-        name = name.rpartition(".")[2] if parsed.language == "elixir" else name
         if "receiver" in captures:
-            value: Expr = (f.MEMBER, name, _receiver(r, captures["receiver"][0], holder, scope, parsed.language))
+            value: Expr = (f.MEMBER, name, _receiver(r, captures["receiver"][0], holder, scope, parsed.syntax))
         elif (holder, name) in variables and role != "type":
             continue
         else:

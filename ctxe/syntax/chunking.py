@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ctxe.syntax.chunk_cuts import Cutter
-from ctxe.syntax.chunk_headings import headings
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition
-from ctxe.syntax.parsing import Parsed
+from ctxe.syntax.parsing import Parsed, Syntax
 
 _HOLDERS = TYPE_KINDS | {"module"}
 _SHORT_KINDS = VALUE_KINDS | {"macro"}
 SHORT_VALUE_LINES = 4  # a value no longer than this is packed with the statements around it
+_MAX_TITLE = 120
 _ONLY_CLOSERS = re.compile(r"(?:[\s})\];,]|\bend\b|#\s*endif\b)*")
 
 
@@ -27,11 +27,9 @@ class Piece:
     doc: str = ""
 
 
-def pieces(language: str, lines: Sequence[str], parsed: Parsed | None, found: Sequence[Definition]) -> list[Piece]:
+def pieces(syntax: Syntax, lines: Sequence[str], parsed: Parsed | None, found: Sequence[Definition]) -> list[Piece]:
     cutter = Cutter(lines, parsed)
-    regions = (
-        _code_regions(lines, found, cutter) if parsed or found else _sections(headings(language, lines), len(lines))
-    )
+    regions = _code_regions(lines, found, cutter) if parsed or found else _sections(syntax.headings(lines), len(lines))
     result: list[Piece] = []
     parts: dict[tuple[str, str], int] = {}
     for region in regions:
@@ -52,6 +50,7 @@ def _sections(titles: Sequence[tuple[int, str]], count: int) -> Iterator[Piece]:
     starts = [start for start, _ in titles] + [count + 1]
     yield Piece(1, starts[0] - 1, "", "text")
     for (start, title), following in zip(titles, starts[1:], strict=True):
+        title = title.strip()[:_MAX_TITLE]
         yield Piece(start, following - 1, title, "section", name=title)
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ctxe.syntax.complexity import text_of
-from ctxe.syntax.languages import family_of
 from ctxe.syntax.parsing import Parsed
 
 if TYPE_CHECKING:
@@ -59,9 +57,9 @@ class Body:
 
 def read_body(parsed: Parsed, line: int, column: int) -> Body:
     """Of the function whose name is here."""
-    if family_of(parsed.language) not in ("python", "typescript", "go"):
+    if not parsed.syntax.scoping:
         return Body(doubts=[(line, f"bodies in {parsed.language} are not analysed")])
-    name = parsed.tree.root_node.descendant_for_point_range((line - 1, column), (line - 1, column + 1))
+    name = parsed.at(line, column)
     node = name.parent if name else None
     if node and not node.child_by_field_name("body"):
         node = node.child_by_field_name("value") or node.child_by_field_name("right")
@@ -96,12 +94,13 @@ def _targets(node: "Node | None") -> list["Node"]:
 
 class _Reader:
     def __init__(self, parsed: Parsed, function: "Node", body: "Node") -> None:
-        self.parsed, self.found, self.python = parsed, Body(), parsed.language == "python"
+        self.parsed, self.found = parsed, Body()
+        self.flat = parsed.syntax.scoping == "function"  # an assignment declares, and for the whole function
         part = function.child_by_field_name
         self.arguments = self._names(part("parameters") or part("parameter")) | self._names(part("result"))
-        self.receivers = self._names(part("receiver")) | ({*_RECEIVERS} & self.arguments if self.python else {"this"})
+        self.receivers = self._names(part("receiver")) | ({*_RECEIVERS} & self.arguments if self.flat else {"this"})
         nodes = _walk(body)
-        if not self.python and (parameters := part("parameters")):  # defaults are evaluated at each call
+        if not self.flat and (parameters := part("parameters")):  # defaults are evaluated at each call
             nodes = _walk(parameters) + nodes
         declared = [each for each in nodes if each.type in ("global_statement", "nonlocal_statement")]
         self.shared = {name for each in declared for name in self._names(each)}
@@ -115,7 +114,7 @@ class _Reader:
         self.found.doubts += [(body.start_point[0] + 1, f"`{name}` is not followed") for name in sorted(self.unplaced)]
 
     def _names(self, node: "Node | None") -> set[str]:
-        return {text_of(self.parsed, each) for each in _targets(node)}
+        return {self.parsed.text(each) for each in _targets(node)}
 
     def _bind(self, node: "Node", body: "Node") -> None:
         kind, part = node.type, node.child_by_field_name
@@ -125,7 +124,7 @@ class _Reader:
             for name in self._names(each) - self.shared:
                 self.locals.setdefault(name, []).append((body, False))
                 self.unplaced.add(name)
-        declaring_loop = kind in _LOOPS and (self.python or part("kind") or any(c.type == ":=" for c in node.children))
+        declaring_loop = kind in _LOOPS and (self.flat or part("kind") or any(c.type == ":=" for c in node.children))
         if not (kind in _DECLARES or kind in _ASSIGNS or declaring_loop):
             return
         value, scope = part("right") or part("value"), node
@@ -136,12 +135,12 @@ class _Reader:
         if using := node.children[0].type == "using":
             scope = body
         for target in _targets(left):
-            if target.type in _NAMES and (name := text_of(self.parsed, target)) not in self.shared:
-                if kind in _ASSIGNS and not self.python and name not in self.locals and not using:
+            if target.type in _NAMES and (name := self.parsed.text(target)) not in self.shared:
+                if kind in _ASSIGNS and not self.flat and name not in self.locals and not using:
                     continue
-                if kind in _ASSIGNS and not self.python and not using:
+                if kind in _ASSIGNS and not self.flat and not using:
                     scope = self.locals[name][0][0]  # it declares nothing, so it widens no scope
-                self.locals.setdefault(name, []).append((body if self.python else scope, fresh and target == left))
+                self.locals.setdefault(name, []).append((body if self.flat else scope, fresh and target == left))
 
     def _owner(self, node: "Node") -> str:
         root = node
@@ -149,7 +148,7 @@ class _Reader:
             root = root.named_children[0]
         if root.type not in _NAMES and root.type != "this":
             return "local"
-        name = text_of(self.parsed, root)
+        name = self.parsed.text(root)
         bindings = self.locals.get(name, [])
         if any(scope.start_byte <= root.start_byte < scope.end_byte for scope, _ in bindings):
             fresh = root == node and name not in self.arguments and all(new for _, new in bindings)
@@ -177,19 +176,19 @@ class _Reader:
         elif node.id in self.handled:
             return
         elif kind in _MEMBERS:
-            found.members.append((text_of(self.parsed, node.named_children[-1]), line))
+            found.members.append((self.parsed.text(node.named_children[-1]), line))
             self.handled.add(node.named_children[-1].id)
         elif kind == "keyword_argument":
             self.handled.add(node.named_children[0].id)
         elif kind in _NAMES and self._owner(node) == "shared":
-            found.outside.append((text_of(self.parsed, node), _point(node)))
+            found.outside.append((self.parsed.text(node), _point(node)))
 
     def _write(self, target: "Node", statement: "Node") -> None:
         line, written, whole = target.start_point[0] + 1, self._short(target), target.type in _NAMES
         owner = self._owner(target if whole else target.named_children[0])
         if written == "_":
             self.handled.add(target.id)
-        elif whole and self.python and statement.type in _UPDATES and owner != "fresh" and written not in self.shared:
+        elif whole and self.flat and statement.type in _UPDATES and owner != "fresh" and written not in self.shared:
             right = statement.child_by_field_name("right")
             if not right or right.type not in ("integer", "float") or statement.children[1].type == "*=":
                 self.found.doubts.append((line, f"`{self._short(statement)}` may change a shared object in place"))
@@ -197,8 +196,8 @@ class _Reader:
             self.found.effects.append(("globals", line, f"writes `{written}`"))
         elif not whole and owner in ("argument", "receiver"):
             self.found.effects.append((f"mutates_{owner}", line, f"writes `{written}`"))
-        elif not whole and (owner == "local" or (self.python and statement.type in _UPDATES)):
+        elif not whole and (owner == "local" or (self.flat and statement.type in _UPDATES)):
             self.found.doubts.append((line, f"writes `{written}`, which may be shared"))
 
     def _short(self, node: "Node") -> str:
-        return text_of(self.parsed, node).partition("\n")[0][:60]
+        return self.parsed.text(node).partition("\n")[0][:60]

@@ -1,47 +1,47 @@
 """A file's facts."""
 
 import re
-from importlib import import_module
+from collections.abc import Sequence
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import resources
 from ctxe.syntax.calls import read_calls
 from ctxe.syntax.definitions import Definition
 from ctxe.syntax.facts import Facts
-from ctxe.syntax.languages import FULLY_BOUND, dialect_of, family_of
 from ctxe.syntax.packing import pack
 from ctxe.syntax.parsing import Parsed
-from ctxe.syntax.reader import Dialect, Draft, Reader
+from ctxe.syntax.reader import BY_QUERY, Dialect, Draft, Reader
 from ctxe.syntax.wiring.ends import key_name, read_wiring
+from ctxe.syntax.wiring.handlers import Habits
+from ctxe.syntax.wiring.rules import Framework
 
-_NO_DIALECT = Dialect({})
-_CONFIGURATION = frozenset({"toml", "ini", "yaml"})
 _MAX_CONFIGURATION = 100_000  # characters; a larger file is data
 _MAX_KEY = 200
 _FULL_NAME = re.compile(rb"""(?:^|[\s"'=\[,])([A-Za-z_]\w*+(?:\.\w++)*[.:]([A-Za-z_]\w*+))(?=$|[\s"',\]])""")
 
 
-def extract(path: str, parsed: Parsed, definitions: list[Definition]) -> Facts:
-    family = family_of(parsed.language)
-    if family in FULLY_BOUND:
-        dialect = import_module(f"ctxe.syntax.dialects.{dialect_of(parsed.language)}").DIALECT
-        reader = Reader(path, parsed.language, parsed.source, definitions, dialect)
-        reader.read(parsed.tree.root_node)
-    else:
-        reader = Reader(path, parsed.language, parsed.source, definitions, _NO_DIALECT)
+def extract(
+    path: str, parsed: Parsed, found: list[Definition], dialect: Dialect, wired: Sequence[Framework], habits: Habits
+) -> Facts:
+    reader = Reader(path, parsed.source, parsed, found, dialect)
+    if dialect is BY_QUERY:
         read_calls(reader, parsed)
-    read_wiring(reader, parsed.tree.root_node)
+    else:
+        reader.read(parsed.tree.root_node)
+    read_wiring(reader, parsed.tree.root_node, wired, habits)
     if resources.channel_of(path):
         _add_resources(reader, parsed.source.decode("utf-8", "replace"))
-    return pack(reader, overloads=family in ("java", "csharp") or parsed.language == "cpp")
+    return pack(reader, overloads=parsed.syntax.overloads)
 
 
-def extract_plain(path: str, language: str, text: str, definitions: list[Definition]) -> Facts | None:
+def extract_plain(
+    path: str, text: str, found: list[Definition], wired: Sequence[Framework], names_code: bool
+) -> Facts | None:
     """The facts of a file with no grammar: a schema, a template, or a file of keys. None if it has none."""
-    reader = Reader(path, language, text.encode("utf-8", "replace"), definitions, _NO_DIALECT)
-    read_wiring(reader, None)
+    reader = Reader(path, text.encode("utf-8", "replace"), None, found, BY_QUERY)
+    read_wiring(reader, None, wired, Habits())
     _add_resources(reader, text)
-    if language in _CONFIGURATION and len(text) < _MAX_CONFIGURATION:
+    if names_code and len(text) < _MAX_CONFIGURATION:
         _add_full_names(reader)
     return pack(reader, overloads=False) if reader.symbols or reader.references or reader.ends else None
 

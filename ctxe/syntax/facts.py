@@ -96,6 +96,17 @@ class Declared(msgspec.Struct, array_like=True, gc=False):
     text: int = 0  # of a constant: a TEXT, or an OBJECT of them
 
 
+class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a file such as go.mod or tsconfig.json says about where modules are."""
+
+    name: str = ""  # of its package
+    root: str = ""  # the package's first file, or the folder that its imports start from
+    extends: list[str] = []  # the manifests that it builds on
+    paths: dict[str, list[str]] = {}  # for a pattern of imports, where they may lead
+    exports: dict[str, list[str]] = {}  # the same, for the package's users
+    imports: dict[str, list[str]] = {}  # the same, for the package's private names
+
+
 class Outline(msgspec.Struct, array_like=True, gc=False):
     """All that binding another file can need."""
 
@@ -104,7 +115,7 @@ class Outline(msgspec.Struct, array_like=True, gc=False):
     expressions: list[Expr] = []
     tables: dict[int, dict[str, int]] = {}  # the names in FILE, in EXPORTS, and in each symbol that has members
     wildcards: dict[int, list[int]] = {}  # for a table, the modules whose names it takes in
-    settings: dict[str, Any] = {}  # of a manifest, such as tsconfig.json or go.mod
+    manifest: Manifest | None = None
     keys: list[str] = []  # what the file as a whole is found by
 
 

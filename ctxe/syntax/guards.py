@@ -39,7 +39,7 @@ def guards(parsed: Parsed, line: int, column: int, within_line: int = 0) -> list
     Constructs that begin at or above within_line are left out: pass the line of the enclosing definition.
     """
     found: list[str] = []
-    node = parsed.tree.root_node.descendant_for_point_range((line - 1, column), (line - 1, column + 1))
+    node = parsed.at(line, column)
     while node and (parent := node.parent):
         if parent.start_point[0] + 1 < within_line:
             break

@@ -1,6 +1,7 @@
 """A definition's signature, doc and visibility, read from its text."""
 
 import re
+from typing import NamedTuple
 
 _MAX_SIGNATURE = 240
 _MAX_DOC = 2000
@@ -33,26 +34,26 @@ def clean_doc(text: str) -> str:
     return _COMMENT_MARKS.sub("", text[:_MAX_DOC]).strip() if text else ""
 
 
-def visibility_of(language: str, name: str, signature: str, member: bool, parent_kind: str) -> str:
-    if parent_kind in ("function", "method"):
-        return "private"
-    if language in ("python", "dart"):
-        return "private" if name.startswith("_") and not name.endswith("__") else "public"
-    if language == "go":
-        return "public" if name[0].isupper() else "private"
-    before = signature.partition(f" {name}")[0] if f" {name}" in signature else signature.partition(name)[0]
-    if language == "rust":
-        if before.startswith("pub("):
-            return "internal"
-        return "public" if before.startswith("pub") or parent_kind in ("trait", "enum") else "private"
-    if stated := _STATED.search(before):
-        return {"fileprivate": "private", "open": "public"}.get(stated[1], stated[1])
-    if language in ("typescript", "tsx", "javascript"):
-        reachable = member or "export" in before or parent_kind
-        return "private" if name.startswith("#") else "public" if reachable else "internal"
-    if parent_kind in ("interface", "enum"):
-        return "public"
-    if language in ("java", "csharp", "swift"):
-        return "private" if language == "csharp" and member else "internal"
-    hidden = before.startswith(("local", "defp", "defmacrop")) or (not member and before.startswith("static"))
-    return "private" if hidden else "public"
+class Header(NamedTuple):
+    """What a definition's visibility is read from."""
+
+    name: str
+    before: str  # its signature, up to its name
+    member: bool
+    parent_kind: str
+
+    @property
+    def stated(self) -> str:
+        word = _STATED.search(self.before)
+        return {"fileprivate": "private", "open": "public"}.get(word[1], word[1]) if word else ""
+
+
+def stated_visibility(it: Header, otherwise: str = "") -> str:
+    if (stated := it.stated) or it.parent_kind in ("interface", "enum"):
+        return stated or "public"
+    hidden = it.before.startswith(("local", "defp", "defmacrop")) or (not it.member and it.before.startswith("static"))
+    return otherwise or ("private" if hidden else "public")
+
+
+def visibility_by_underscore(it: Header) -> str:
+    return "private" if it.name.startswith("_") and not it.name.endswith("__") else "public"

@@ -1,16 +1,22 @@
 """Text to syntax tree. Parsing never fails: broken code yields a tree with error nodes."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cache
-from importlib.resources import files
-from typing import TYPE_CHECKING, Any, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-from ctxe.syntax.languages import GRAMMARS
-from ctxe.syntax.masks import MASKS
+import msgspec
+
+from ctxe.syntax.definitions import Definition, Parameters
+from ctxe.syntax.headers import Header, stated_visibility
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query, Tree
+
+Captures = dict[str, list["Node"]]
+
+BLANKS = bytes(byte if byte == 10 else 32 for byte in range(256))  # for bytes.translate: only line breaks stay
 
 # Error recovery can take quadratic time. Below this size even that is quick, and the parser runs unwatched.
 _WATCHED_BYTES = 30_000
@@ -18,15 +24,49 @@ _READ_BYTES = 4096
 _BASE_SECONDS = 3.0
 _SECONDS_PER_BYTE = 5e-6  # about twenty times what ordinary code takes
 
-_QUERY_FILES = {"tsx": ("typescript",), "cpp": ("cpp", "c"), "bash": ("shell",)}
 _MAX_DEPTH = 120  # matching takes time quadratic in depth, and nothing worth a name lies deeper
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
+class Syntax(msgspec.Struct, frozen=True):
+    """How a language is read, with the commonest answers."""
+
+    grammar: str = ""  # its name in tree-sitter-language-pack
+    home: str = ""  # a file in the folder of its queries
+    symbols: tuple[str, ...] = ("symbols.scm",)  # the queries that find its definitions
+    mask: Callable[[bytes], bytes] = bytes  # rewrites what the grammar cannot read, and moves no byte and no line
+    visibility: Callable[[Header], str] = stated_visibility
+    docstring: Callable[[bytes, "Node"], str] = lambda source, definition: ""
+    accepts: Callable[[bytes, Captures], bool] = lambda source, captures: True  # a match that has @wrapped
+    owners_have_modules: bool = False  # of the type that a method is written outside of, only the last name counts
+    modules_are_types: bool = False  # their functions are methods, and a type is named through them
+    variables_are_modules: bool = False  # a function may be called on any name, and not only on one with a capital
+    overloads: bool = False  # methods of one name are different methods
+    # What a function takes, from its node and its parameters' node. None if that does not settle what a call must pass.
+    takes: Callable[["Parsed", Definition, "Node", "Node"], Parameters | None] | None = None
+    spreads_results: bool = False  # f(g()) passes all of g's results
+    branches: str | None = None  # its decisions' node types, beside the usual ones. None if complexity is not counted.
+    scoping: Literal["", "function", "block"] = ""  # of its variables, where a function's effects are worked out
+    # Without a grammar.
+    definitions: Callable[[str], list[Definition]] = lambda text: []
+    headings: Callable[[Sequence[str]], list[tuple[int, str]]] = lambda lines: []  # each one's line and title
+
+
+class Parsed(msgspec.Struct, frozen=True):
     language: str
+    syntax: Syntax
     source: bytes  # read text from here, not from the nodes: the tree is of a masked copy with the same offsets
     tree: "Tree"
+
+    def text(self, node: "Node") -> str:
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def at(self, line: int, column: int) -> "Node | None":
+        """The innermost node at a line and a column in bytes."""
+        return self.tree.root_node.descendant_for_point_range((line - 1, column), (line - 1, column + 1))
+
+
+def blank(masked: bytearray, start: int, end: int) -> None:
+    masked[start:end] = masked[start:end].translate(BLANKS)
 
 
 @cache
@@ -36,17 +76,14 @@ def grammar(name: str) -> "Language":
     return get_language(cast(Any, name))
 
 
-def parse(language: str, text: str) -> Parsed | None:
-    """None when the language has no grammar, or the text is so unlike it that the parser had to be stopped."""
-    if language not in GRAMMARS:
-        return None
+def parse(language: str, syntax: Syntax, text: str) -> Parsed | None:
+    """None when the text is so unlike the language that the parser had to be stopped."""
     from tree_sitter import Parser
 
     source = text.encode("utf-8", "replace")
-    masked = MASKS[language](source) if language in MASKS else source
-    parser = Parser(grammar(GRAMMARS[language]))
+    masked, parser = syntax.mask(source), Parser(grammar(syntax.grammar))
     if len(source) < _WATCHED_BYTES:
-        return Parsed(language, source, parser.parse(masked))
+        return Parsed(language, syntax, source, parser.parse(masked))
     deadline = time.thread_time() + _BASE_SECONDS + _SECONDS_PER_BYTE * len(source)
     stopped = False
 
@@ -56,23 +93,21 @@ def parse(language: str, text: str) -> Parsed | None:
         return b"" if stopped else masked[offset : offset + _READ_BYTES]
 
     tree = parser.parse(read)
-    return None if stopped else Parsed(language, source, tree)
+    return None if stopped else Parsed(language, syntax, source, tree)
 
 
 @cache
-def _query(name: str, extension: str) -> "Query":
+def _query(name: str, home: str, files: tuple[str, ...]) -> "Query":
     from tree_sitter import Query
 
-    folder = files("ctxe.syntax") / "queries"
-    parts = _QUERY_FILES.get(name, (name,))
-    return Query(grammar(name), "\n".join((folder / f"{part}.{extension}").read_text("utf-8") for part in parts))
+    return Query(grammar(name), "\n".join(Path(home).with_name(each).read_text("utf-8") for each in files))
 
 
-def run_query(parsed: Parsed, extension: str) -> list[tuple[int, dict[str, list["Node"]]]]:
-    """The pattern number and captures of each match of the language's query file with this extension."""
+def run_query(parsed: Parsed, *files: str) -> list[tuple[int, Captures]]:
+    """The pattern number and captures of each match of these queries in the language's folder."""
     from tree_sitter import QueryCursor
 
-    cursor = QueryCursor(_query(GRAMMARS[parsed.language], extension), match_limit=512)
+    cursor = QueryCursor(_query(parsed.syntax.grammar, parsed.syntax.home, files), match_limit=512)
     cursor.set_max_start_depth(_MAX_DEPTH)
     return cursor.matches(parsed.tree.root_node)
 

@@ -9,19 +9,19 @@ _UNREAD = ("token_tree", "ERROR", "token_repetition", "keyword_argument", "prepr
 
 def is_plain_name(parsed: Parsed, line: int, column: int) -> bool:
     """Whether a bare name is here, in code that the grammar read: not in a macro's tokens, nor a keyword's label."""
-    node = parsed.tree.root_node.descendant_for_point_range((line - 1, column), (line - 1, column + 1))
+    node = parsed.at(line, column)
     return node is not None and node.type in _LOCALS and node.parent is not None and node.parent.type not in _UNREAD
 
 
 def is_type_literal(parsed: Parsed, line: int, column: int) -> bool:
     """Whether a string here is a type, as in TypeScript's `Pick<Options, "name">`."""
-    node = parsed.tree.root_node.descendant_for_point_range((line - 1, column), (line - 1, column + 1))
+    node = parsed.at(line, column)
     return bool(node and node.parent and node.parent.parent and node.parent.parent.type == "literal_type")
 
 
 def prose_at(parsed: Parsed, line: int, column: int) -> str:
     """What is at line and byte column: "comment", "string", or nothing for code."""
-    node = parsed.tree.root_node.descendant_for_point_range((line - 1, column), (line - 1, column + 1))
+    node = parsed.at(line, column)
     for each in (node, node and node.parent):
         if each and each.is_named and each.type.endswith("comment"):
             return "comment"

@@ -10,8 +10,7 @@ from tree_sitter import Node
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import Definition
 from ctxe.syntax.facts import NOTHING, End, Expr
-from ctxe.syntax.languages import GRAMMARS
-from ctxe.syntax.parsing import grammar
+from ctxe.syntax.parsing import Parsed, grammar
 
 Handler = Callable[["Reader", Node], Expr]
 
@@ -28,6 +27,9 @@ class Dialect:
     otherwise: Handler | None = None  # for the other nodes, where reading their children one by one is not enough
     hoists: bool = False  # a variable hides an outer name even above its declaration
     contextual: frozenset[str] = frozenset()  # nodes that take their type from where they stand
+
+
+BY_QUERY = Dialect({})
 
 
 @dataclass(slots=True)
@@ -79,10 +81,10 @@ def _by_kind(dialect: Dialect, grammar_name: str) -> tuple[dict[int, Handler], d
 
 class Reader:
     def __init__(
-        self, path: str, language: str, source: bytes, definitions: list[Definition], dialect: Dialect
+        self, path: str, source: bytes, parsed: Parsed | None, definitions: list[Definition], dialect: Dialect
     ) -> None:
         self.path = path
-        self.language = language
+        self.language = parsed.language if parsed else ""
         self.source = source
         self.dialect = dialect
         self.package = ""
@@ -99,7 +101,7 @@ class Reader:
         self.frame = Frame()
         self.state: dict[Any, Any] = {}  # a dialect's own
         self.at = {definition.name_byte: index for index, definition in enumerate(definitions)}
-        self._handlers, self._types = _by_kind(dialect, GRAMMARS[language]) if language in GRAMMARS else ({}, {})
+        self._handlers, self._types = _by_kind(dialect, parsed.syntax.grammar) if parsed else ({}, {})
         self._ascii = source.decode() if source.isascii() else None
         self._depth = 0
         self._postponed: list[tuple[Node, Scope]] = []

@@ -6,6 +6,7 @@ from ctxe.ask.lookups import Found, places
 from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import parse
 from ctxe.models import gate
 from ctxe.origins.outside import library_calls
 from ctxe.query import calls
@@ -17,7 +18,7 @@ from ctxe.query.uses import is_test, relatives
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
-from ctxe.syntax.parsing import Parsed, parse
+from ctxe.syntax.parsing import Parsed
 from ctxe.terminal import one_line
 
 WHOLE, LISTED = 4, 30  # definitions shown whole, and in all

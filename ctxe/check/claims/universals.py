@@ -8,13 +8,13 @@ from ctxe.check.claims.ground import Ground, last_word, place
 from ctxe.check.claims.shape import ADVERBS, NAME, NAMES, Finding, Shape, has_a_condition, is_negated
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.attributes import PRODUCTION
+from ctxe.languages.parts import parse
 from ctxe.query.occurrences import PROSE, unexplained
 from ctxe.query.skipped import names_in_skipped
 from ctxe.query.spans import Span
 from ctxe.query.uses import CALLS, SURE, best_first, relatives, uses_of
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.guards import guards
-from ctxe.syntax.parsing import parse
 
 _USES = r"(?:calls?|invokes?|uses?|references?|reads?|instantiates?|constructs?|throws?|raises?)"
 _USED = r"(?:called|invoked|used|referenced|read|instantiated|constructed|thrown|raised)"

@@ -94,7 +94,7 @@ def _router(r: Resolver, unit: Unit, number: int) -> str:
         return f"{unit.path}@{expression[1][0]}".removesuffix("@")
     for sym, values in r.denote(unit, number) if number else ():
         if sym is not None:
-            return sym[0].path if r.declared(sym).name == "urlpatterns" else _name(r, sym)
+            return sym[0].path if r.declared(sym).name == sym[0].rules.file_router else _name(r, sym)
         for tag, module, _ in values:
             if tag == v.MODULE and isinstance(module, Unit):
                 default = module.rules.in_module(r, module, "default")

@@ -8,12 +8,11 @@ from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import NOTHING, End, Expr
-from ctxe.syntax.languages import family_of
 from ctxe.syntax.reader import Reader
 from ctxe.syntax.wiring import handlers
 from ctxe.syntax.wiring.nodes import NAMES, Call, Tree
 from ctxe.syntax.wiring.routers import THIS_FILE, Routers
-from ctxe.syntax.wiring.rules import Rule, compiled, rules_for_file
+from ctxe.syntax.wiring.rules import Framework, Rule, compiled, rules_for_file
 from ctxe.syntax.wiring.selectors import Part, Site, select, symbol_around, type_around
 from ctxe.syntax.wiring.sites import applies, header, sites
 from ctxe.syntax.wiring.texts import STRINGS, Texts, callee_of, joined, literal
@@ -21,7 +20,6 @@ from ctxe.syntax.wiring.texts import STRINGS, Texts, callee_of, joined, literal
 _ROUTED = ("http", "trpc")
 _VERB = re.compile(r"(?i)(get|post|put|patch|delete|head|options)")
 _OWN_BUS = re.compile(r"(?i)(?:bus|emitter|events|hub)$")
-_SPELLINGS = {"laravel": handlers.laravel_controller, "rails": handlers.rails_controller}
 # Every stream, socket and element has these, so they join only on an application's own bus.
 _EVERYDAY_EVENTS = frozenset(
     "abort animationend beforeunload blur cancel change click close connect connection contextmenu data dblclick "
@@ -33,16 +31,16 @@ _EVERYDAY_EVENTS = frozenset(
 )
 
 
-def read_wiring(r: Reader, root: Node | None) -> None:
+def read_wiring(r: Reader, root: Node | None, frameworks: Sequence[Framework], habits: handlers.Habits) -> None:
     """Add the file's ends, the keys that it reads, and the text of its constants. `root` is None without a grammar."""
-    rules = list(rules_for_file(r.path, family_of(r.language), root is not None, r.source))
+    rules = list(rules_for_file(frameworks, r.path, r.source))
     if root is not None or rules:
-        _Wiring(r, Tree(root, r.source) if root else None, rules).read()
+        _Wiring(r, Tree(root, r.source) if root else None, rules, habits).read()
 
 
 class _Wiring:
-    def __init__(self, r: Reader, tree: Tree | None, rules: list[Rule]) -> None:
-        self.r, self._tree, self.rules = r, tree, rules
+    def __init__(self, r: Reader, tree: Tree | None, rules: list[Rule], habits: handlers.Habits) -> None:
+        self.r, self._tree, self.rules, self.habits = r, tree, rules, habits
         self._received: set[tuple[int, str]] = set()
         self._sent: set[tuple[int, str, str]] = set()
         self._roles: dict[int, set[str]] = {}
@@ -58,7 +56,7 @@ class _Wiring:
 
     @cached_property
     def routers(self) -> Routers:
-        return Routers(self.r, self.tree, self.texts, self.roles)
+        return Routers(self.r, self.tree, self.texts, self.habits, self.roles)
 
     def roles(self, call: Call) -> set[str]:
         if call.node.id not in self._roles:
@@ -136,12 +134,12 @@ class _Wiring:
         part = self._part(site, rule.handler or ["definition"])
         if not isinstance(part, Node):
             return [part] if isinstance(part, tuple) else []
-        if rule.spelling in _SPELLINGS and site.call is not None:
+        if rule.spelling == "controller" and site.call is not None:
             scopes = self.routers.scopes_around(site.call.node)
-            if spelled := _SPELLINGS[rule.spelling](self.r, self.texts, site.call, part, scopes):
+            if spelled := self.habits.controller(self.texts, site.call, part, scopes):
                 return [spelled]
-        nodes = [part] if self.r.language == "php" else self.tree.items(part)[-1:]
-        return [each for node in nodes for each in handlers.meanings(self.r, self.texts, node, title, site.byte)]
+        nodes = [part] if self.habits.callables_are_data else self.tree.items(part)[-1:]
+        return [each for node in nodes for each in handlers.meanings(self.habits, self.texts, node, title, site.byte)]
 
     def _is_registration(self, rule: Rule, site: Site) -> bool:
         if site.call is None:

@@ -1,6 +1,7 @@
 """What a handler may be: a name, a function written in place, a call around either, or a string that spells one."""
 
-import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -9,11 +10,22 @@ from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
 from ctxe.syntax.facts import NOTHING, Expr
 from ctxe.syntax.reader import Draft, Reader
 from ctxe.syntax.wiring.nodes import CALLS, FUNCTIONS, NAMES, Call, Tree
-from ctxe.syntax.wiring.selectors import keyword, symbol_around
+from ctxe.syntax.wiring.selectors import symbol_around
 from ctxe.syntax.wiring.texts import STRINGS, Texts, callee_of
 
 _ON_THE_HANDLER = frozenset({"as_view", "bind"})
 _MAX_WRAPPERS = 4
+
+
+class Habits(NamedTuple):
+    """What a language's frameworks do that their rules cannot say."""
+
+    # For `spelling = "controller"`: the handler that a call's argument spells, given the scopes around the call.
+    controller: Callable[[Texts, Call, Node, list[Call]], Expr | None] = lambda texts, call, argument, scopes: None
+    functions: frozenset[str] = FUNCTIONS  # the nodes that are a function written in place
+    callables_are_data: bool = False  # a string or a list may name a function
+    shared_routers: tuple[str, ...] = ()  # if only some nodes can name a router that other files know, those
+    file_router: str = ""  # the variable that holds the routes of a file which is mounted as a whole
 
 
 def is_written_in_place(tree: Tree, node: Node, depth: int = 0) -> bool:
@@ -23,21 +35,21 @@ def is_written_in_place(tree: Tree, node: Node, depth: int = 0) -> bool:
     return node.type in FUNCTIONS
 
 
-def meanings(r: Reader, texts: Texts, node: Node, title: str, byte: int, depth: int = 0) -> list[Expr]:
+def meanings(habits: Habits, texts: Texts, node: Node, title: str, byte: int, depth: int = 0) -> list[Expr]:
     """Likeliest first. A function written in place becomes a symbol with this title, used at this byte."""
-    tree = texts.tree
-    if node.type in FUNCTIONS or (node.type == "block" and r.language == "ruby"):
+    r, tree = texts.r, texts.tree
+    if node.type in habits.functions:
         return [(f.SYMBOL, _symbol_for(r, node, title, byte))]
-    if depth > _MAX_WRAPPERS or (node.type in STRINGS and r.language != "php"):
+    if depth > _MAX_WRAPPERS or (node.type in STRINGS and not habits.callables_are_data):
         return []
     call = tree.call(node) if node.type in CALLS else None
     if call is None:
         if (named := texts.named_by(node)) is not NOTHING:
             return [named]
         value = tree.value_of(node) if node.type in NAMES else None
-        return meanings(r, texts, value, title, byte, depth + 1) if value else []
+        return meanings(habits, texts, value, title, byte, depth + 1) if value else []
     inner = [call.receiver] if call.name in _ON_THE_HANDLER and call.receiver else call.arguments[::-1]
-    found = [meaning for each in inner for meaning in meanings(r, texts, each, title, byte, depth + 1)]
+    found = [meaning for each in inner for meaning in meanings(habits, texts, each, title, byte, depth + 1)]
     return [*found, callee_of(texts.reference_at(call.byte))]
 
 
@@ -57,50 +69,3 @@ def _symbol_for(r: Reader, node: Node, title: str, byte: int) -> int:
     r.symbols.append(Draft(Definition(*head, signature.rstrip(" {"), "", "private", *place), container, f.HIDDEN))
     r.references.append([(f.SYMBOL, len(r.symbols) - 1), f.AS_VALUE, byte, title, -1, ""])
     return len(r.symbols) - 1
-
-
-def laravel_controller(r: Reader, texts: Texts, call: Call, node: Node, scopes: list[Call]) -> Expr | None:
-    """`'PageController@show'`, or `'show'` under `Route::controller(PageController::class)`."""
-    spelled = re.fullmatch(r"['\"](?:(?:\w+\\+)*(\w+)@)?(\w+)['\"]", texts.tree.text(node))
-    if spelled is None:
-        return None
-    holder: Expr = (f.IMPORT, f"*{spelled[1]}") if spelled[1] else NOTHING
-    for scope in scopes:
-        link: Call | None = scope
-        while holder is NOTHING and link is not None:
-            if link.name == "controller" and link.arguments:
-                holder = texts.named_by(link.arguments[0])
-            link = texts.tree.receiver_call(link)
-    value = (f.MEMBER, spelled[2] + "()", holder)
-    if texts.reference_at(byte := node.start_byte + spelled.start(2)) is NOTHING:
-        r.references.append([value, f.AS_STRING, byte, spelled[2], -1, ""])
-    return value
-
-
-def rails_controller(r: Reader, texts: Texts, call: Call, node: Node, scopes: list[Call]) -> Expr | None:
-    """`'pages#show'`, `resources :pages`, or `post :publish` inside that. Rails finds a controller by its file."""
-    tree = texts.tree
-
-    def word(of: Call, *keywords: str) -> str:
-        given = [keyword(tree, of, name) for name in keywords]
-        return tree.text(next((each for each in (*given, *of.arguments[:1]) if each), None)).strip("\"':/")
-
-    def controller_of(resource: Call) -> str:
-        plural = word(resource, "controller")
-        return plural + "s" if resource.name == "resource" and not keyword(tree, resource, "controller") else plural
-
-    controller, _, action = tree.text(node).strip("\"':/").rpartition("#")
-    if call.name.startswith("resource"):
-        controller, action = controller_of(call), ""
-    elif not controller:
-        resources = [each for each in scopes if each.name.startswith("resource")]
-        if not resources or not action.isidentifier():
-            return None
-        controller = controller_of(resources[0])
-    modules = [word(each, "module") for each in scopes if each.name == "namespace" or keyword(tree, each, "module")]
-    module = (f.IMPORT, "/".join(["controllers", *reversed(modules), f"{controller}_controller"]))
-    holder = (f.MEMBER, f.MAIN_CLASS, module)
-    if not action:
-        return holder
-    r.references.append([(f.MEMBER, action, holder), f.AS_STRING, node.end_byte - len(action) - 1, action, -1, ""])
-    return (f.MEMBER, action, holder)

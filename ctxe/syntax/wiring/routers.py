@@ -12,6 +12,7 @@ from tree_sitter import Node
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import NOTHING, Expr
 from ctxe.syntax.reader import Reader
+from ctxe.syntax.wiring.handlers import Habits
 from ctxe.syntax.wiring.nodes import CALLS, NAMES, Call, Tree
 from ctxe.syntax.wiring.selectors import symbol_around
 from ctxe.syntax.wiring.texts import Texts, callee_of, literal
@@ -21,9 +22,9 @@ _MAX_STEPS = 12
 
 
 class Routers:
-    def __init__(self, r: Reader, tree: Tree, texts: Texts, roles: Callable[[Call], set[str]]) -> None:
+    def __init__(self, r: Reader, tree: Tree, texts: Texts, habits: Habits, roles: Callable[[Call], set[str]]) -> None:
         self.r, self.tree, self.texts = r, tree, texts
-        self._roles = roles
+        self._habits, self._roles = habits, roles
         self.made: dict[Expr, Expr] = {}  # each router made here, and the function or file that may hand it out
 
     def of(self, node: Node | None, at: Node, steps: int = 0) -> Expr:
@@ -39,8 +40,8 @@ class Routers:
 
     def _is_local(self, node: Node) -> bool:
         """Or else the name of a class of static functions, such as Laravel's `Route`."""
-        if self.r.language == "php":
-            return node.type != "member_access_expression"
+        if self._habits.shared_routers:
+            return node.type not in self._habits.shared_routers
         value = self.tree.value_of(node) if node.type in NAMES else None
         name = value and self.tree.assigned_name(value)
         return name is not None and self.r.symbol(name) is None and self.texts.named_by(node)[0] == f.LOCAL
@@ -95,7 +96,7 @@ class Routers:
         if scopes := self.scopes_around(node):
             return self.scope(scopes[0])
         symbol = symbol_around(self.r, node.start_byte)
-        if symbol is None or self.r.symbols[symbol].definition.name == "urlpatterns":  # Django includes it by module
+        if symbol is None or self.r.symbols[symbol].definition.name == self._habits.file_router:
             return THIS_FILE
         return (f.SYMBOL, symbol)
 

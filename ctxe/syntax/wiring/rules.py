@@ -1,29 +1,14 @@
-"""The frameworks: each file in frameworks/ is a list of rules. docs/wiring.md says how to write one."""
+"""The frameworks: each file in a folder frameworks/ under languages/ is a list of rules. See docs/wiring.md."""
 
 import re
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
 import msgspec
 
-Role = Literal[
-    "receive",
-    "send",
-    "run",
-    "contract",
-    "alias",
-    "mount",
-    "remount",
-    "group",
-    "scope",
-    "prefix",
-    "carry",
-    "read",
-    "declare",
-]
+Role = Literal["receive", "send", "run", "contract", "alias", "read", "declare"]
+RouterRole = Literal["mount", "remount", "group", "scope", "prefix", "carry"]
 
 
 class Rule(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
@@ -32,7 +17,7 @@ class Rule(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
     A part is given as selectors, of which the first that finds something counts. selectors.py lists them.
     """
 
-    role: Role
+    role: Role | RouterRole
     channel: str = "http"
     on: Literal["call", "annotation", "definition", "export", "text"] = "call"
     # Conditions, each a regular expression.
@@ -53,7 +38,7 @@ class Rule(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
     alias: tuple[str, ...] = ()  # the name by which code asks for a route's URL
     router: Literal["receiver", "context", "scope", "class", "definition"] = "receiver"
     members: dict[str, str] = {}  # if the handler is a class: for "METHOD /more/path", the member that serves it
-    spelling: Literal["", "laravel", "rails", "module"] = ""  # how a string names a handler or a router
+    spelling: Literal["", "controller", "module"] = ""  # how a string names a handler or a router
     absolute: str = ""  # a route's path that starts like this takes no prefix
     scope: str = ""  # of a key: the pattern for a prefix that the file gives to its keys
 
@@ -64,19 +49,6 @@ class Framework(msgspec.Struct, forbid_unknown_fields=True):
     mentions: str = ""
     unless: str = ""  # part of a file that it is not for
     files: str = ""
-
-
-@cache
-def frameworks() -> dict[str, Framework]:
-    folder = files("ctxe.syntax.wiring") / "frameworks"
-    found = sorted((each for each in folder.iterdir() if each.name.endswith(".toml")), key=lambda each: each.name)
-    return {each.name: msgspec.convert(tomllib.loads(each.read_text("utf-8")), Framework) for each in found}
-
-
-@cache
-def _for_family(family: str, has_grammar: bool) -> list[Framework]:
-    wanted = {family, "code"} if has_grammar else {family}
-    return [each for each in frameworks().values() if wanted.intersection(each.languages)]
 
 
 @cache
@@ -99,7 +71,7 @@ def holds(pattern: str, text: bytes) -> bool:
     return compiled(pattern).search(text) is not None
 
 
-def rules_for_file(path: str, family: str, has_grammar: bool, source: bytes) -> Iterator[Rule]:
+def rules_for_file(frameworks: Sequence[Framework], path: str, source: bytes) -> Iterator[Rule]:
     place = path.encode(errors="replace")
     known: dict[str, bool] = {}
 
@@ -110,6 +82,6 @@ def rules_for_file(path: str, family: str, has_grammar: bool, source: bytes) -> 
             known[it.mentions] = holds(it.mentions, source)
         return known[it.mentions]
 
-    for framework in _for_family(family, has_grammar):
+    for framework in frameworks:
         if fits(framework) and not (framework.unless and holds(framework.unless, source)):
             yield from filter(fits, framework.rule)

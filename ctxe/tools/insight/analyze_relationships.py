@@ -14,10 +14,10 @@ from ctxe.analysis.neighbours import Filters, Neighbour, Surroundings, members_o
 from ctxe.analysis.overview import entry_reason
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
 from ctxe.query.spans import Span
 from ctxe.query.targets import file_or_symbol
 from ctxe.query.uses import is_test
-from ctxe.syntax.languages import GRAMMARS
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.insight.shared import (
     Report,

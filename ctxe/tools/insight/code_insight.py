@@ -16,10 +16,10 @@ from ctxe.analysis.metrics import complexities
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
 from ctxe.query.selection import analysed
 from ctxe.store.rows import File
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
-from ctxe.syntax.languages import GRAMMARS
 from ctxe.tools.base import BaseRequest, Call
 from ctxe.tools.insight.shared import (
     Attributes,

@@ -10,8 +10,8 @@ from msgspec import Meta
 from ctxe.analysis.metrics import parsed_file
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
 from ctxe.syntax.complexity import comment_on
-from ctxe.syntax.languages import GRAMMARS
 from ctxe.tools.base import BaseRequest, Call
 from ctxe.tools.insight.shared import Limit, Report
 from ctxe.tools.navigate.shared import Folder, Place

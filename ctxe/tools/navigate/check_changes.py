@@ -16,8 +16,8 @@ from ctxe.errors import InvalidParams
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
 from ctxe.query.uses import CALLS, SURE, best_first, is_fully_bound, uses_of
-from ctxe.syntax.languages import GRAMMARS
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import Place, counted, listing, shown_of
 from ctxe.workspace import is_under

@@ -1,0 +1,5 @@
+"""Elixir."""
+
+from ctxe.syntax.parsing import Syntax
+
+ELIXIR = Syntax("elixir", __file__)

@@ -1,0 +1,5 @@
+"""Lua."""
+
+from ctxe.syntax.parsing import Syntax
+
+LUA = Syntax("lua", __file__, variables_are_modules=True, branches="")

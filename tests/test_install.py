@@ -13,9 +13,10 @@ from click.testing import CliRunner
 from wire import CTXE, Server
 
 from ctxe.cli.install import install, uninstall
-from ctxe.clients import catalog, jsonc
+from ctxe.clients import catalog
 from ctxe.clients.edits import parse
 from ctxe.clients.server_entry import registered
+from ctxe.config import jsonc
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.tools.table import AGENT_TOOLS, tools_of, when_to_ask
 

@@ -1,7 +1,7 @@
 """ctxe from Python. Each method is a call of the same tool that MCP and the command line run."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, cast
@@ -58,6 +58,7 @@ class Workspace:
         *,
         facets: Sequence[str] = (),
         draft: str | None = None,
+        attachments: Sequence[Mapping[str, str]] = (),
         base: str | None = None,
         also: Sequence[str | os.PathLike[str]] = (),
         effort: Effort | None = None,
@@ -69,7 +70,7 @@ class Workspace:
     ) -> "ask_reply.Reply":
         """Answer a question. Check the reply's `status`: when the model fails, it is "failed" and `error` says why."""
         arguments = _question(query, facets, draft, base, also, effort, response_language, follow_up, refresh)
-        arguments["second_reader"] = second_reader
+        arguments |= {"second_reader": second_reader, "attachments": attachments}
         return self._ask(arguments, progress, Event())
 
     async def ask_async(
@@ -78,6 +79,7 @@ class Workspace:
         *,
         facets: Sequence[str] = (),
         draft: str | None = None,
+        attachments: Sequence[Mapping[str, str]] = (),
         base: str | None = None,
         also: Sequence[str | os.PathLike[str]] = (),
         effort: Effort | None = None,
@@ -91,7 +93,7 @@ class Workspace:
         import asyncio
 
         arguments = _question(query, facets, draft, base, also, effort, response_language, follow_up, refresh)
-        arguments["second_reader"] = second_reader
+        arguments |= {"second_reader": second_reader, "attachments": attachments}
         abandoned = Event()
         try:
             return await asyncio.to_thread(self._ask, arguments, progress, abandoned)

@@ -22,6 +22,7 @@ from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.models.completions import Completion
 from ctxe.query.targets import MISSES, chunk_id_in
+from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Goal, GoalState, Record
 from ctxe.terminal import one_line
@@ -53,6 +54,7 @@ async def perform(
 ) -> list[Action]:
     plans = [action for action in asked if action.name == "plan"]
     others = [action for action in asked if action.name != "plan"]
+    found.attached = opened(record, workspace)
     done = await asyncio.to_thread(_look_up, others[:MAX_ACTIONS], found, record.also, workspace, settings)
     if len(others) > MAX_ACTIONS:
         done.append(replace(others[MAX_ACTIONS], result=f"Only the first {MAX_ACTIONS} actions were run.", failed=True))

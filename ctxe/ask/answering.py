@@ -21,6 +21,7 @@ from ctxe.errors import CtxeError
 from ctxe.indexing.current import open_index
 from ctxe.models.failures import ModelError
 from ctxe.query.questions import asks_for_every_place
+from ctxe.records.absences import in_the_workspace
 from ctxe.records.record import WORKING_TREE, Record
 from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
@@ -100,7 +101,7 @@ def _beyond_the_index(record: Record) -> list[str]:
         notices.append(f"The model did not read all of the diff of {names}.")
     if len({item.path for item in diffs}) == MOST_DIFFS:
         notices.append(f"Only the diffs of the first {MOST_DIFFS} changed files were offered to it.")
-    if record.absences and any(item.origin for item in record.evidence):
+    if in_the_workspace(record) and any(item.origin for item in record.evidence):
         notices.append("What the answer calls absent was searched for only in this workspace's files as they are now.")
     return notices
 

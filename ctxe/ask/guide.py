@@ -10,9 +10,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from ctxe.ask.attachments import WRITERS
 from ctxe.ask.companions import COMPANION_BYTES, companions
 from ctxe.ask.conversation.code_blocks import describe, place
 from ctxe.ask.lookups import places
+from ctxe.ask.lookups.attached import repeats_in
 from ctxe.ask.menu import Entry, Menu
 from ctxe.ask.scout import Scouted
 from ctxe.config import Settings
@@ -25,7 +27,7 @@ from ctxe.query.questions import asks_for_every_place
 from ctxe.query.windows import window
 from ctxe.records.citations import cited_ids
 from ctxe.records.evidence import Collector
-from ctxe.records.record import Action, Evidence, Passage, Record
+from ctxe.records.record import ATTACHMENT, Action, Evidence, Passage, Record
 from ctxe.terminal import one_line
 from ctxe.workspace import Workspace
 
@@ -43,7 +45,13 @@ _TELLING_REASON = re.compile(r"in the |named in|handles|shows a text|changed|wri
 
 
 def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings: Settings) -> None:
-    beyond = [block for action in record.briefing for block in _briefed(action, record, scouted)]
+    beyond = [
+        block
+        for it in record.briefing
+        if it.name not in (ATTACHMENT, WRITERS)
+        for block in _briefed(it, record, scouted)
+    ]
+    attached = [_attachment(action, record) for action in record.briefing if action.name == ATTACHMENT]
     found = Collector(record.evidence)
     with open_index(workspace, settings, graph=True) as index:
         found.read_from(index)
@@ -51,16 +59,17 @@ def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings
             named = [lead.chunk.symbol for lead in scouted.leads if lead.is_asked_for and scouted.names_its_code]
             beyond.insert(0, _places(index, named[0] if named else ""))
         budget = CODE_BYTES if record.facets else CODE_BYTES_UNAIMED
-        budget = 0 if scouted.weak else max(budget - sum(map(size, beyond)), budget // 2)
+        budget = 0 if scouted.weak else max(budget - sum(map(size, [*beyond, *attached])), budget // 2)
         menu = Menu(index, scouted.leads, scouted.worth)
         chosen, passages = menu.likeliest(index, found, budget)
+        passages += [passage for action in record.briefing if action.name == WRITERS for passage in action.passages]
         passages += companions(index, found, passages, COMPANION_BYTES)
         reasons = {lead.chunk.id: lead.reason for lead in scouted.leads if _TELLING_REASON.match(lead.reason)}
         files = _files(index, passages, found.evidence, reasons)
     rest = [entry for key, entry in menu.entries.items() if key not in chosen]
     others = _menu(rest[: WEAK_ENTRIES if scouted.weak else MENU_ENTRIES], found.evidence, with_ids=not passages)
     record.answer = gate.words(
-        "\n\n".join(filter(None, [HEADING, *_caution(record, scouted), *files, others, *beyond]))
+        "\n\n".join(filter(None, [HEADING, *_caution(record, scouted), *attached, *files, others, *beyond]))
     )
     record.cited = cited_ids(record.answer)
     central = {item.chunk_id for item in record.evidence if item.direct} | set(record.cited)
@@ -91,14 +100,14 @@ def _files(
     return blocks
 
 
-def _fenced(lines: Mapping[int, str], language: str, ends_early: bool) -> str:
+def _fenced(lines: Mapping[int, str], language: str, ends_early: bool, longest: int = LONGEST_LINE) -> str:
     """Numbered lines, less those that are blank or only close a block. Three dots stand for code that is left out."""
     written, texts = list[str](), compact(lines)
     for number in sorted(lines):
         if written and number - 1 not in lines and written[-1] != "...":
             written.append("...")
         if not is_slight(texts[number]):
-            written.append(f"{number} {one_line(texts[number], LONGEST_LINE)}")
+            written.append(f"{number} {one_line(texts[number], longest)}")
     code = "\n".join([*written, *(["..."] if ends_early else [])])
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
     return f"{fence}{language}\n{code}\n{fence}"
@@ -127,6 +136,18 @@ def _briefed(action: Action, record: Record, scouted: Scouted) -> list[str]:
         lines.append(f"- and {len(action.passages) - len(items)} more, in the related evidence")
     code = [_window(item, scouted.worth) for item in items[:1] if item.origin and item.kind != "commit"]
     return [f"**{_plain(describe(action, 100))}**", "\n".join(lines), *code] if lines else []
+
+
+def _attachment(action: Action, record: Record) -> str:
+    known, name = record.by_id(), action.arguments["name"]
+    lines: dict[int, str] = {}
+    for passage in action.passages:
+        item = known[passage.chunk_id]
+        source, counts = dict(enumerate(item.content.split("\n"), item.start_line)), repeats_in(item.symbol)
+        for at in (at for first, last in passage.spans for at in range(first, last + 1)):
+            lines[at] = f"×{counts[at]} {source[at]}" if at in counts else source[at]
+    ids = "".join(f"[{passage.chunk_id}]" for passage in action.passages)
+    return f"Attached {_code(name)} {ids} {action.result}\n{_fenced(lines, 'text', False, longest=2 * LONGEST_LINE)}"
 
 
 def _window(item: Evidence, worth: Mapping[str, float]) -> str:

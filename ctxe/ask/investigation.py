@@ -14,7 +14,7 @@ from ctxe.ask.conversation.prompt import Prompter
 from ctxe.ask.conversation.replies import read_reply
 from ctxe.ask.draft import check_draft
 from ctxe.ask.efforts import rounds_of
-from ctxe.ask.parts import MANY
+from ctxe.ask.parts import MANY, settled
 from ctxe.ask.scout import Scouted, scout
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
@@ -22,6 +22,7 @@ from ctxe.indexing.current import open_index
 from ctxe.models import gate
 from ctxe.models.chat import ChatModel
 from ctxe.models.credentials import load_key
+from ctxe.records.attachments import hide_key, opened
 from ctxe.records.citations import cited_ids
 from ctxe.records.record import Record
 from ctxe.records.saving import Saver
@@ -38,6 +39,7 @@ async def run_ask(record: Record, workspace: Workspace, settings: Settings) -> N
         key = await asyncio.to_thread(load_key, settings.model)
         keys = [key] if key else []
         record.query = gate.outgoing(record.query, keys)  # the caller does not open the keyring
+        hide_key(record, workspace, keys)
         scouted = None
         if not (record.choice or record.opening or record.inquiries or record.action_rounds or record.draft):
             saver.save("scouting")
@@ -47,8 +49,9 @@ async def run_ask(record: Record, workspace: Workspace, settings: Settings) -> N
         saver.save(f"scout found {len(record.scouted)} chunks; calling {record.model}")
         model = ModelCalls(saver, ChatModel(settings.model, key))
         if record.mode == "checked":
-            checked = check_draft(record, workspace, settings)
+            checked = check_draft(record, workspace, settings, opened(record, workspace))
             await second_reader.read(checked, model, settings.ask)
+            record.parts = settled(record.parts, checked)
             checked.write_to(record)
             return
         if scouted:

@@ -17,6 +17,8 @@ from ctxe.errors import CtxeError, InvalidParams
 from ctxe.git import merge_base, revision
 from ctxe.models import gate
 from ctxe.processes import spawn_detached
+from ctxe.query.logs.printout import Printout
+from ctxe.records.attachments import Given, attach
 from ctxe.records.record import UNDER_WAY, Earlier, Record
 from ctxe.records.saving import Saver
 from ctxe.records.screening import to_send
@@ -37,12 +39,13 @@ class Question:
     base: str | None = None
     also: tuple[str, ...] = ()
     second_reader: bool | None = None
+    attachments: tuple[Given, ...] = ()
 
 
 def begin(question: Question, workspace: Workspace, settings: Settings, *, refresh: bool = False) -> tuple[int, bool]:
     """The ID of the record that answers question, and whether it was there already. Asking twice costs once."""
     records, key = Records(workspace), _key(question, workspace, settings)
-    fresh = _new_record(question, records, settings)
+    fresh, attached = _new_record(question, records, settings)
     fresh.heads = _heads(fresh, workspace) if fresh.mode == "model" else ""
     before = None if refresh else records.recall(key)
     # Outside the lock: bringing the index up to date can take a while.
@@ -52,9 +55,11 @@ def begin(question: Question, workspace: Workspace, settings: Settings, *, refre
         if latest and before and latest.record_id == before.record_id and not reusable:
             latest = None
         if latest and latest.status in ("completed", *UNDER_WAY):
+            _remember_attachments(question, latest, records)
             return latest.record_id, True
-        record, held = _reopen(records, latest.record_id) if latest else (fresh, records.create(fresh))
+        record, held = _reopen(records, latest.record_id) if latest else (fresh, records.create(fresh, attached))
         records.remember(key, record.record_id)
+        _remember_attachments(question, record, records)
     _launch(record, held, records, settings)
     return record.record_id, False
 
@@ -62,29 +67,32 @@ def begin(question: Question, workspace: Workspace, settings: Settings, *, refre
 def check(question: Question, draft: str, workspace: Workspace, settings: Settings, *, refresh: bool = False) -> int:
     """The ID of the record that holds the caller's own answer, checked. A repeat on the same code is kept once."""
     from ctxe.ask.draft import check_draft
+    from ctxe.ask.parts import settled
 
     if question.second_reader and not settings.model.name:
         raise CtxeError(
             "NO_MODEL", "A second reader needs a model, and none is set up. Run `ctxe login`, or do without."
         )
     began, records = time.monotonic(), Records(workspace)
-    record = _new_record(question, records, settings)
+    record, attached = _new_record(question, records, settings, draft)
     record.format, record.mode, record.model, record.status = 2, "checked", None, "completed"
     record.draft = _masked(draft, workspace, settings).replace("\r\n", "\n").lstrip("\ufeff")
-    checked = check_draft(record, workspace, settings)
+    printouts = {it.name: Printout(it.name, attached[it.digest]) for it in record.attachments}
+    checked = check_draft(record, workspace, settings, printouts)
     if question.second_reader:  # a worker finishes it, as it does an Ask
         record.model, record.status = settings.model.name, "queued"
     else:
+        record.parts = settled(record.parts, checked)
         checked.write_to(record)
     record.elapsed_s = round(time.monotonic() - began, 2)
-    cited = [item.digest for item in record.evidence]
+    cited = [*(item.digest for item in record.evidence), *attached]
     identity = (record.query, record.draft, cited, record.model, record.follow_up, workspace.scope, record.fingerprint)
     key = xxhash.xxh3_128_hexdigest(ascii((identity, [it.verdict for it in checked.sentences])).encode())
     with records.exclusively():
         earlier = None if refresh else records.recall(key)
         if earlier and earlier.status in ("completed", *UNDER_WAY):
             return earlier.record_id
-        held = records.create(record)
+        held = records.create(record, attached)
         records.remember(key, record.record_id)
     with held:
         if question.second_reader:
@@ -147,7 +155,18 @@ def _key(question: Question, workspace: Workspace, settings: Settings) -> str:
     parts = (question.query.split(), question.effort, question.language, question.follow_up, workspace.scope)
     shaping = (settings.model.name, settings.model.api_base, settings.search, settings.attributes, settings.glossary)
     more = (*question.facets, *_beyond(question, workspace), *(["read twice"] if question.second_reader else []))
-    return xxhash.xxh3_128_hexdigest(ascii((parts, shaping, *more)).encode())
+    attached = sorted(given.digest for given in question.attachments)
+    return xxhash.xxh3_128_hexdigest(ascii((parts, shaping, *more, *attached)).encode())
+
+
+def _attachments_key(question: Question, workspace: Workspace) -> str:
+    return xxhash.xxh3_128_hexdigest(ascii(("attached", question.query.split(), workspace.scope)).encode())
+
+
+def _remember_attachments(question: Question, record: Record, records: Records) -> None:
+    """So that a draft for the same question need not send them again."""
+    if record.attachments:
+        records.remember(_attachments_key(question, records.workspace), record.record_id)
 
 
 def _beyond(question: Question, workspace: Workspace) -> Iterator[str]:
@@ -162,8 +181,11 @@ def _beyond(question: Question, workspace: Workspace) -> Iterator[str]:
             yield f"{root} {index.fingerprint}"
 
 
-def _new_record(question: Question, records: Records, settings: Settings) -> Record:
-    earlier = None
+def _new_record(
+    question: Question, records: Records, settings: Settings, draft: str = ""
+) -> tuple[Record, dict[str, str]]:
+    """With the texts of its attachments, by digest."""
+    earlier, past = None, None
     if question.follow_up is not None:
         past = records.read(question.follow_up)
         if past.status in UNDER_WAY or past.kind != "ask":
@@ -178,7 +200,7 @@ def _new_record(question: Question, records: Records, settings: Settings) -> Rec
             (it for it in past.parts if it.needs_run),
         )
         earlier = Earlier(past.record_id, past.query, answer, chunk_ids, tuple(awaiting))
-    return Record(
+    record = Record(
         query=_masked(question.query, records.workspace, settings),
         facets=[_masked(facet, records.workspace, settings) for facet in question.facets],
         base=question.base,
@@ -190,6 +212,14 @@ def _new_record(question: Question, records: Records, settings: Settings) -> Rec
         mode="model" if settings.model.name else "evidence_only",
         model=settings.model.name,
     )
+    if draft and not question.attachments:
+        asked = records.recall(_attachments_key(question, records.workspace))
+        past = asked if asked and any(it.name in draft for it in asked.attachments) else past
+    attached = attach(record, question.attachments, past, records)
+    if earlier and attached and (draft or (question.attachments and record.mode == "model")):
+        record.parts = list(earlier.awaiting)
+        record.facets = record.facets or [facet for part in record.parts for facet in part.facets]
+    return record, attached
 
 
 def _masked(text: str, workspace: Workspace, settings: Settings) -> str:

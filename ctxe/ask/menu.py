@@ -47,7 +47,7 @@ class Entry:
 class Menu:
     def __init__(self, index: Index, leads: Sequence[Lead], worth: Mapping[str, float]) -> None:
         self.worth, text = worth, ShownText(index)
-        self.changed = {lead.chunk.id for lead in leads if lead.reason == "changed"}
+        self.notes = {lead.chunk.id: lead.reason for lead in leads if lead.reason.startswith(("changed", "writes"))}
         leads = leads[: 3 * MOST_ENTRIES]
         tests = [it for it in leads if is_test(index, it.chunk.path) or is_in_a_test_module(it.chunk)]
         unwanted = {*tests[MOST_TESTS:], *(it for it in leads if index.files[it.chunk.path].attribute == "generated")}
@@ -92,8 +92,8 @@ class Menu:
         name = entry.chunk.symbol.removeprefix(f"{file_stem}.")[:60]
         callees = [str(callee) for caller, callee in self.calls if caller == entry.chunk.id and callee in shown]
         words = [f"#{entry.chunk.id}", name, f"{len(entry.span.lines)}L"]
-        if entry.chunk.id in self.changed:
-            words.append("(changed)")
+        if entry.chunk.id in self.notes:
+            words.append(f"({self.notes[entry.chunk.id]})")
         if entry.hint:
             words.append(f"`{entry.hint}`")
         if callees:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ctxe.check import wording
 from ctxe.check.checked import Checked, CheckedSentence
-from ctxe.records.record import Goal
+from ctxe.records.record import ATTACHMENT, Goal
 
 MOST_PARTS, FACETS_OF_A_PART = 12, 3
 MANY = 4  # parts. From here on, a question is read for in rounds, and at effort high in several contexts.
@@ -45,9 +45,11 @@ def settled(parts: Sequence[Goal], checked: Checked) -> list[Goal]:
 
 def _settled(part: Goal, checked: Checked) -> Goal:
     sentences = _sentences_of(part, checked) or checked.sentences
-    if any(sentence.needs_run for sentence in sentences):
-        return replace(part, state="open", needs_run=True)
     claims = [sentence for sentence in sentences if sentence.verdict and not sentence.has_failed]
+    # A part that awaited a run is settled by what the run printed, and not by the code once more.
+    has_seen_a_run = any(excerpt.evidence.kind == ATTACHMENT for claim in claims for excerpt in claim.cited)
+    if any(sentence.needs_run for sentence in sentences) or (part.needs_run and not has_seen_a_run):
+        return replace(part, state="open", needs_run=True)
     if not claims:
         return replace(part, state="open", needs_run=False)
     return replace(part, state="answered" if any(claim.cited for claim in claims) else "absent", needs_run=False)

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from ctxe.ask import briefing
+from ctxe.ask.attachments import Clues, clues_in
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
@@ -19,6 +20,7 @@ from ctxe.origins.branch import branch_from
 from ctxe.query.definitions import Lead, Ranking
 from ctxe.query.files import folder_entries
 from ctxe.query.packing import first_lines, size, within
+from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Record
 from ctxe.store.rows import Chunk
@@ -44,12 +46,15 @@ class Scouted:
 def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequence[str]) -> Scouted:
     """Replace the record's evidence with the best leads for its question and facets."""
     found, briefed = Collector(keys=keys), list[Action]()
+    found.attached = opened(record, workspace)
     with open_index(workspace, settings, graph=True) as index:
         found.read_from(index)
         next_id = index.catalog.edition.next_id
         branch = branch_from(index, record.base) if record.base else None
-        ranking, leads = _rank(record, index, found, briefing.changed_chunks(index, branch) if branch else [])
+        clues = clues_in(record, index, found.attached, keys)
+        ranking, leads = _rank(record, index, found, briefing.changed_chunks(index, branch) if branch else [], clues)
         scouted_ids = list(found.evidence)
+        briefed += clues.briefing(found, for_a_model=record.mode == "model")
         if branch:
             briefed += briefing.of_branch(index, branch, found, record.base or "")
         briefed += briefing.of_libraries(index, record.query, leads, found)
@@ -60,11 +65,13 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
     briefed = [replace(action, result=gate.words(action.result, keys)) for action in briefed]
     record.briefing = found.settle(briefed, workspace, next_id)
     record.evidence, record.scouted, record.fingerprint = list(found.evidence.values()), scouted_ids, fingerprint
-    names_its_code, is_weak = ranking.names_its_code or bool(branch), ranking.weak and not briefed
+    names_its_code, is_weak = ranking.names_its_code or bool(branch or clues.beliefs), ranking.weak and not briefed
     return Scouted(leads, ranking.worth, names_its_code, is_weak, int(ranking.visible.sum()))
 
 
-def _rank(record: Record, index: Index, found: Collector, changed: list[Chunk]) -> tuple[Ranking, list[Lead]]:
+def _rank(
+    record: Record, index: Index, found: Collector, changed: list[Chunk], clues: Clues
+) -> tuple[Ranking, list[Lead]]:
     """Rank the workspace's own code, and add the best of it to the evidence."""
     earlier = record.follow_up
     cited_before = list(index.chunks(earlier.chunk_ids).values()) if earlier else []
@@ -72,8 +79,9 @@ def _rank(record: Record, index: Index, found: Collector, changed: list[Chunk]) 
     question = f"{record.query} {earlier.query[:300]}" if earlier else record.query
     known = {chunk: CITED_BEFORE / len(cited_before) for chunk in cited_before}
     known |= {chunk: CHANGED / len(changed) for chunk in changed}
-    ranking = Ranking(index, question, record.facets, known=known)
-    leads = [dataclasses.replace(lead, reason="changed") if lead.chunk in changed else lead for lead in ranking.leads()]
+    ranking = Ranking(index, question, record.facets, known=known | clues.beliefs)
+    reasons = dict.fromkeys(changed, "changed") | clues.reasons
+    leads = [dataclasses.replace(lead, reason=reasons.get(lead.chunk, lead.reason)) for lead in ranking.leads()]
     central, related = evidence_order(leads, ALLOWANCES[record.effort].leads_bytes)
     # In turn, so that neither crowds the other out of the first prompt.
     for before, lead in zip_longest(cited_before if record.mode == "model" else [], central):

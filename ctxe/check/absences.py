@@ -88,8 +88,9 @@ class Absences:
         if self._searched > MAX_SEARCHES:
             raise Refused(f"an answer may cite at most {MAX_SEARCHES} searches")
         try:
-            absence = Absence(pattern, self.sources.index.checked_path(path, or_skipped=True))
-            found = matches(self.sources.index, absence)
+            attached = self.sources.attached.get(path)
+            absence = Absence(pattern, path if attached else self.sources.index.checked_path(path, or_skipped=True))
+            found = matches(self.sources.index, absence, attached)
         except InvalidParams as error:
             raise Refused(f"its search cannot be run: {error.message}") from None
         if found:

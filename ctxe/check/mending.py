@@ -30,7 +30,7 @@ class Mender:
             beside = "\n".join(excerpt.text for excerpt in cited)
             if term.is_in("\n".join([*self.index.lines(path)[first - 1 : last], beside])):
                 with suppress(Refused):  # Ask's model was not shown them
-                    return self.sources.excerpts(Place(path, ((first, last),)))
+                    return self.sources.excerpts(Place(f"./{path}", ((first, last),)))
         # The same number in other code is a coincidence.
         others = [] if term.kind == "number" else self.elsewhere
         return [excerpt for excerpt in others if term.is_in(excerpt.text)][:1]

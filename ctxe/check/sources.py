@@ -11,15 +11,17 @@ from ctxe.check import wording
 from ctxe.check.references import ChunkId, Elsewhere, Place, Ranges, has_source_extension
 from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
+from ctxe.query.logs.printout import Printout
 from ctxe.query.spans import runs
+from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
-from ctxe.records.record import SERVES, Evidence, Record
+from ctxe.records.record import ATTACHMENT, SERVES, Evidence, Record
 from ctxe.store.rows import Chunk
 from ctxe.terminal import LONGEST_LINE
 
 MOST_NAMESAKES = 200
 WIDEST_RANGE = 400  # lines; nearly any name would be found in more
-Outside = Mapping[str, Sequence[int] | str]  # for each commit, old version or package: its IDs, or why it has none
+Outside = Mapping[str, Sequence[int] | str]  # for each place that is not in the index: its IDs, or why it has none
 
 
 class Refused(Exception):
@@ -62,9 +64,15 @@ class Shown:
     def __init__(self, record: Record, index: Index) -> None:
         self.record, self.index = record, index
 
+    @cached_property
+    def attached(self) -> Mapping[str, Printout]:
+        return opened(self.record, self.index.workspace)
+
     def excerpts(self, reference: ChunkId | Place | Elsewhere) -> list[Excerpt]:
         if isinstance(reference, Elsewhere):
             return self._elsewhere(reference.target)
+        if isinstance(reference, Place) and self.record.has_attached(reference.path):
+            return self._in_attachment(reference)
         if isinstance(reference, Place):
             path = self._path(reference.path, reference.ranges)
             return self._within(self._in_file(path, reference.ranges), reference.ranges)
@@ -73,7 +81,7 @@ class Shown:
 
     def is_file(self, path: str, spelling: str) -> bool:
         """Whether a name before a line number is a file's. One that the question or the code spells is a quotation."""
-        if _ending_with(path, self._paths()):
+        if self.record.has_attached(path) or _ending_with(path, self._paths()):
             return True
         quoted = spelling in self.record.query or any(spelling in item.content for item in self.record.evidence)
         return has_source_extension(path) and not quoted
@@ -82,7 +90,7 @@ class Shown:
         return [Excerpt(item, tuple(item.shown_lines())) for item in self.record.evidence if item.shown]
 
     def _paths(self) -> Collection[str]:
-        return {item.path for item in self.record.evidence if item.shown}
+        return {item.path for item in self.record.evidence if item.shown and item.kind != ATTACHMENT}
 
     def _path(self, given: str, ranges: Ranges) -> str:
         if not (paths := _ending_with(given, self._paths())):
@@ -103,9 +111,17 @@ class Shown:
             raise Refused("the model had not seen it, or should have cited its ID")
         return found
 
+    def _in_attachment(self, place: Place) -> list[Excerpt]:
+        """Its pieces may overlap, since each read and each search makes its own."""
+        seen = (it.evidence for it in self.seen() if it.evidence.origin == {ATTACHMENT: place.path})
+        found = [Excerpt(item, lines) for item in seen if (lines := _inside(item.shown_lines(), place.ranges))]
+        if not found:
+            raise Refused("the model had not seen those lines")
+        return found
+
     def _in_file(self, path: str, ranges: Ranges) -> list[Evidence]:
         """A path that several origins have means the working tree's, and never a diff, whose lines are its own."""
-        items = [item for item in self.record.evidence if item.path == path and item.kind not in ("diff", "commit")]
+        items = [it for it in self.record.evidence if it.path == path and it.kind not in ("diff", "commit", ATTACHMENT)]
         if len({item.origin_label for item in items}) > 1:
             items = [item for item in items if not item.origin]
         return sorted(items, key=lambda item: item.start_line)
@@ -127,7 +143,7 @@ class Indexed(Shown):
     def __init__(self, record: Record, index: Index, found: Collector, outside: Outside) -> None:
         """found holds the evidence that outside names."""
         super().__init__(record, index)
-        self.found, self.outside = found, outside
+        self.found, self.outside, self.attached = found, outside, found.attached
         self.found.read_from(index)
 
     def _paths(self) -> Collection[str]:
@@ -144,7 +160,8 @@ class Indexed(Shown):
         if (workspace.root / path).is_file():
             raise Refused(f"that file is not indexed; `ctxe status --why {path}` says why")
         if not (paths := _ending_with(given, self.index.files)):
-            raise Refused("there is no such indexed file")
+            names = ", ".join(self.attached)
+            raise Refused("there is no such indexed file" + (f", and the attachments are {names}" if names else ""))
         # A draft often gives a path in full once, and then only its end.
         paths = [path for path in paths if path in self.record.draft] or paths
         return _only(self._likeliest(paths, given, ranges) if 1 < len(paths) <= MOST_NAMESAKES else paths)
@@ -173,6 +190,9 @@ class Indexed(Shown):
             raise Refused(read)
         items = [self.found.evidence[chunk_id] for chunk_id in read]
         return [excerpt for item in items for excerpt in self._within([item], ((item.start_line, item.end_line),))]
+
+    def _in_attachment(self, place: Place) -> list[Excerpt]:
+        return self._elsewhere(str(place))
 
     def _in_file(self, path: str, ranges: Ranges) -> list[Evidence]:
         length = self.index.files[path].lines

@@ -72,6 +72,9 @@ def _linked(token: Token, places: dict[int, Place], root: Path) -> list[Token]:
             tokens.append(Token("text", "", 0, content=piece))
             continue
         place = places[int(piece)]
+        if "attachment" in (place.origin or {}):  # it has no file to open
+            tokens.append(Token("text", "", 0, content=visible(f"[{place.path}:{place.start_line}]")))
+            continue
         tokens += [
             Token("link_open", "a", 1, attrs={"href": _uri(place, root)}),
             Token("text", "", 0, content=visible(f"[{place.path}:{place.start_line}]")),

@@ -20,6 +20,9 @@ from ctxe.workspace import enclosing, existing_folder, project_root
     "--draft", metavar="FILE", help="Check and save your own answer. Exits with 1 if it is not valid. - is stdin."
 )
 @click.option(
+    "--attach", multiple=True, metavar="FILE", help="A log, test output or a config, to draw on. Repeat it. - is stdin."
+)
+@click.option(
     "--second-reader/--no-second-reader",
     default=None,
     help="Have the model read each sentence again beside its lines. A draft gets this only if you ask.",
@@ -37,6 +40,7 @@ def ask(
     question: tuple[str, ...],
     facets: tuple[str, ...],
     draft: str | None,
+    attach: tuple[str, ...],
     second_reader: bool | None,
     base: str | None,
     also: tuple[str, ...],
@@ -59,6 +63,8 @@ def ask(
     from ctxe.tools.invoke import read_request
 
     piped = question == ("-",)
+    if "-" in attach and (piped or draft == "-"):
+        raise InvalidParams("Only one of the question, the draft and an attachment can come from stdin. Use a file.")
     query = _read_question(ask_context.MAX_QUERY_BYTES * 10) if piped else " ".join(question)
     arguments: dict[str, object] = {
         "query": query.strip(),
@@ -68,6 +74,7 @@ def ask(
         "second_reader": second_reader,
     }
     arguments |= {"base": base, "also": [str(existing_folder(path)) for path in also]}
+    arguments["attachments"] = _read_attachments(attach)
     if draft is not None:
         arguments["draft"] = _read_draft(draft, stdin_is_taken=piped)
     request = read_request(
@@ -90,6 +97,27 @@ def _read_question(most_bytes: int) -> str:
     if (text := decode(sys.stdin.buffer.read(most_bytes))) is None:
         raise InvalidParams("The question on stdin is not text. Save it as UTF-8, and pipe that.")
     return text
+
+
+def _read_attachments(paths: tuple[str, ...]) -> list[dict[str, str]]:
+    """Each is named by its file, or by its path as given where two files have one name."""
+    from ctxe.indexing.text import decode
+    from ctxe.records.attachments import MOST_BYTES, not_text, too_large
+
+    names = {path: "stdin" if path == "-" else Path(path).name for path in paths}
+    attachments, room = [], 2 * MOST_BYTES + 2 * len(names)  # UTF-16 takes twice the bytes, and a mark
+    for path, name in names.items():
+        try:
+            with click.open_file(path if path == "-" else Path(path).expanduser(), "rb") as file:
+                data = file.read(room + 1)
+        except OSError as error:
+            raise InvalidParams(f"The attachment {path!r} cannot be read: {error.strerror}. Check the path.") from None
+        if (room := room - len(data)) < 0:
+            raise too_large(f"over {2 * MOST_BYTES:,}")
+        if (text := decode(data)) is None:
+            raise not_text(path)
+        attachments.append({"name": name if list(names.values()).count(name) == 1 else path, "text": text})
+    return attachments
 
 
 def _read_draft(name: str, *, stdin_is_taken: bool) -> str:

@@ -16,10 +16,23 @@ from ctxe.models.named_secrets import Place, is_settings_file
 from ctxe.models.passed_secrets import is_code_file
 from ctxe.models.pasted_secrets import pasted_settings
 
-__all__ = ["MASK", "diff", "file_lines", "file_text", "outgoing", "pasted", "signature", "withheld", "words"]
+__all__ = [
+    "MASK",
+    "attachment",
+    "diff",
+    "file_lines",
+    "file_text",
+    "outgoing",
+    "pasted",
+    "signature",
+    "withheld",
+    "without_key",
+    "words",
+]
 
 MARGIN = 30  # lines. In code, what shows a value to be a secret is in the same statement.
 _ANY_CODE = "any.code"  # the mildest reading, which leaves alone whatever a file's own reading left
+_ESCAPED_STRING = re.compile(r'\\"([^"\\\n]*)\\"(:?)')
 _HUNK_HEADER = re.compile(r"^@@ -\d", re.MULTILINE)
 
 
@@ -56,6 +69,23 @@ def pasted(text: str, keys: Iterable[str] = (), is_shown: Callable[[str], bool] 
         places += secrets_in(reading, "")
         places += [place for place, quotation in pasted_settings(reading) if not is_shown(quotation)]
     return hide(text, places)
+
+
+def attachment(text: str, name: str) -> str:
+    """A log or a file from elsewhere. A JSON logger escapes the quotes of what it was given, so that is read too."""
+    if is_settings_file(name) or is_code_file(name):
+        text = _mask(text, name)
+    text = pasted(text)
+    if '\\"' not in text:
+        return text
+    # Spaces stand for the backslashes, so that each value keeps its offsets.
+    inner = _ESCAPED_STRING.sub(lambda it: f'  "{it[1]}":' if it[2] else f' "{it[1]}" ', text)
+    return hide(text, [place for place, _ in pasted_settings(inner)])
+
+
+def without_key(text: str, keys: Iterable[str]) -> str:
+    """For text that was masked before the model's key was known."""
+    return _without_keys(text, keys)
 
 
 def words(text: str, keys: Iterable[str] = ()) -> str:

@@ -11,7 +11,7 @@ from ctxe.graph.rows import Symbol
 class Origin:
     """Where code is from, when that is not the working tree."""
 
-    kind: Literal["revision", "package", "root"]
+    kind: Literal["revision", "package", "root", "attachment"]
     name: str
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from ctxe.indexing.aside import with_copy
 from ctxe.indexing.view import Index
 from ctxe.locks import lock
 from ctxe.models import gate
+from ctxe.query.logs.printout import Printout
 from ctxe.query.spans import Span, runs
 from ctxe.records import staleness
 from ctxe.records.record import Action, Evidence, Passage
@@ -44,6 +45,7 @@ class Collector:
     """The evidence as one round extends it. It works on a copy, so a round that is cut short changes nothing."""
 
     def __init__(self, known: Iterable[Evidence] = (), round_number: int = 0, keys: Sequence[str] = ()) -> None:
+        self.attached: Mapping[str, Printout] = {}  # the question's attachments, by name
         self.evidence = {item.chunk_id: item for item in known}
         self.round = round_number
         self.keys = keys

@@ -6,7 +6,7 @@ A record is the whole state of an Ask: the next prompt is a function of it, whic
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import msgspec
 
@@ -14,6 +14,7 @@ from ctxe.config.ask import Effort
 
 # The newest. A record carries the oldest format that can hold it: 2 is for mode "checked", and for origins.
 FORMAT = 2
+ATTACHMENT: Final = "attachment"  # the kind and the origin of evidence from one
 SERVES = "serves "  # begins the reason for a handler that was found by its route
 WORKING_TREE = "..working tree"  # ends the revision of a diff whose new side is the files as they were
 
@@ -61,7 +62,7 @@ class Evidence(msgspec.Struct, frozen=True, kw_only=True):
     direct: bool = False  # the scout ranked it as central, or the model asked for it by name
     round: int = 0  # 0 is the scout
     shown: tuple[tuple[int, int], ...] = ()  # the line ranges that reached the model
-    origin: dict[str, str] | None = None  # a revision, a package or a root, by that key. None is the working tree.
+    origin: dict[str, str] | None = None  # by "revision", "package", "root" or "attachment". None is the working tree.
     file: str = ""  # for a package or a root: the absolute path that it was read from
 
     @property
@@ -173,6 +174,17 @@ class Earlier(msgspec.Struct, frozen=True):
     awaiting: tuple[Goal, ...] = ()  # its parts that need a run
 
 
+class Attachment(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A text that came with the question. It is kept in a file beside the record."""
+
+    name: str
+    digest: str
+    lines: int
+    size: int  # in bytes
+    gist: str = ""  # its few most telling lines
+    is_earlier: bool = False  # it came with the Ask that this one follows up
+
+
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
@@ -199,6 +211,7 @@ class Record(msgspec.Struct, kw_only=True):
     follow_up: Earlier | None = None
     base: str | None = None  # the question is about the change from the merge base with this revision
     also: list[str] = []  # other roots
+    attachments: list[Attachment] = []
     facets: list[str] = []  # the caller's, or else those of the plan
     model: str | None = None
     second_reader: bool | None = None  # as the caller asked; None leaves it to the settings
@@ -252,6 +265,9 @@ class Record(msgspec.Struct, kw_only=True):
         """None where no sentence has a verdict: a reading guide, or an answer that was saved without them."""
         counts = Counter("failed" if claim.verdict in FAILED else claim.verdict for claim in self.claims)
         return Tally(*(counts[name] for name in Tally.__struct_fields__)) if counts else None
+
+    def has_attached(self, name: str) -> bool:
+        return any(attachment.name == name for attachment in self.attachments)
 
     def by_id(self) -> dict[int, Evidence]:
         return {item.chunk_id: item for item in self.evidence}

@@ -59,7 +59,8 @@ def move(old: Workspace, new: Workspace) -> dict[int, int]:
     chunk_ids, record_ids = _new_chunk_ids(records, new), dict[int, int]()
     for record in records:
         moved = _renumbered(record, chunk_ids, record_ids)
-        record_ids[record.record_id] = Records(Workspace(new.root, record.scope)).add(moved).record_id
+        attached = {it.digest: source.attachment(record.record_id, it) for it in record.attachments}
+        record_ids[record.record_id] = Records(Workspace(new.root, record.scope)).add(moved, attached).record_id
         source.delete(record.record_id)
     forget(old)
     return record_ids

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ctxe.indexing.skips import skipped_by_name
 from ctxe.models import gate
 from ctxe.records.migrations import HISTORY
-from ctxe.records.record import Evidence, Record
+from ctxe.records.record import ATTACHMENT, Evidence, Record
 from ctxe.workspace import Workspace
 
 RULES = 1  # raise it when the gate learns to hide more, and older records are masked again as they are read
@@ -57,6 +57,8 @@ def to_send(record: Record, workspace: Workspace) -> Record:
 
 
 def _masked_again(item: Evidence) -> Evidence:
+    if item.kind == ATTACHMENT:
+        return replace(item, content=gate.attachment(item.content, item.path))
     if skipped_by_name(os.fsencode(item.path.rpartition("/")[2])) == "secret":
         values = re.sub(r"(?m)^([\w. -]+= *)?.+$", lambda line: (line[1] or "") + gate.MASK, item.content)
         return replace(item, content=values, signature="")

@@ -8,7 +8,8 @@ Where the state is read-only, its records are still read, and new ones go to the
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -19,11 +20,12 @@ from ctxe.disk import private_folder, write_atomically
 from ctxe.errors import CtxeError
 from ctxe.locks import lock, try_lock
 from ctxe.records.migrations import migrate
-from ctxe.records.record import FORMAT, UNDER_WAY, Evidence, Record, now
+from ctxe.records.record import FORMAT, UNDER_WAY, Attachment, Evidence, Record, now
 from ctxe.records.screening import as_of_today, to_save
 from ctxe.workspace import FIRST_ID_ASIDE, Workspace, quoted
 
 NOT_FOUND = "RECORD_NOT_FOUND"
+ATTACHED = "attachments"  # a folder of files named RECORD.DIGEST
 # Long enough for a reader's probe to pass, or a worker that has saved its last word to exit.
 CLAIM_PATIENCE_S = 10.0
 
@@ -85,8 +87,11 @@ class Records:
         """The lock under which IDs are given out, and a repeated question finds its record."""
         return lock(private_folder(self._for_new / "control") / "records.lock")
 
-    def create(self, record: Record) -> BinaryIO:
-        """Give record a new ID and save it. Call it inside exclusively(). Returns the record's lock."""
+    def create(self, record: Record, attached: Mapping[str, str] = {}) -> BinaryIO:
+        """Give record a new ID and save it, with the texts of its attachments by digest. Returns the record's lock.
+
+        Call it inside exclusively().
+        """
         counter, is_aside = self._for_new / "last-id", self._for_new != self.folder
         if is_aside and record.model:
             raise CtxeError(
@@ -102,14 +107,46 @@ class Records:
         held = lock(self.control(record.record_id, "lock"))
         try:
             self.save(record)
+            for digest, text in attached.items():  # after the record, so that a crash leaves none that nothing lists
+                self._keep_attachment(record.record_id, digest, text)
         except OSError:
             held.close()
             raise
         return held
 
-    def add(self, record: Record) -> Record:
+    def _keep_attachment(self, record_id: int, digest: str, text: str) -> None:
+        """Records with the same attachment share its bytes, which go with the last of them."""
+        file = private_folder(self._folder_of(record_id) / ATTACHED) / f"{record_id}.{digest}"
+        for twin in file.parent.glob(f"[0-9]*.{digest}"):
+            with suppress(OSError):  # this disk has no hard links
+                os.link(twin, file)
+                return
+        write_atomically(file, text.encode(), locked=True)
+
+    def attachment(self, record_id: int, listed: Attachment) -> str:
+        file = self._folder_of(record_id) / ATTACHED / f"{record_id}.{listed.digest}"
+        try:
+            return file.read_bytes().decode(errors="replace")
+        except FileNotFoundError:
+            raise CtxeError(
+                "ATTACHMENT_GONE", f"Record {record_id} has lost its attachment {listed.name}. Ask anew, and attach it."
+            ) from None
+
+    def any_attachment(self, digest: str) -> str:
+        """The text that some record keeps under this digest, or none."""
+        for file in (self._for_new / ATTACHED).glob(f"[0-9]*.{digest}"):
+            with suppress(FileNotFoundError):  # its record has just been deleted
+                return file.read_bytes().decode(errors="replace")
+        return ""
+
+    def rewrite_attachment(self, digest: str, text: str) -> None:
+        with self.exclusively():
+            for file in list((self._for_new / ATTACHED).glob(f"[0-9]*.{digest}")):
+                write_atomically(file, text.encode(), locked=True)
+
+    def add(self, record: Record, attached: Mapping[str, str] = {}) -> Record:
         """Save a record that is already finished."""
-        with self.exclusively(), self.create(record):
+        with self.exclusively(), self.create(record, attached):
             return record
 
     def claim(self, record_id: int) -> BinaryIO:
@@ -119,7 +156,7 @@ class Records:
 
     def save(self, record: Record) -> None:
         record.updated = now()
-        if record.base or record.also or any(item.origin for item in record.evidence):
+        if record.base or record.also or record.attachments or any(item.origin for item in record.evidence):
             record.format = 2
         write_atomically(self.path(record.record_id), msgspec.json.encode(to_save(record)), locked=True)
 
@@ -147,9 +184,11 @@ class Records:
                 f"Record {record_id} is still running. Run `{self.command('cancel', record_id)}` first.",
             )
         with self.exclusively():
-            with self.claim(record_id):
-                self.path(record_id).unlink(missing_ok=True)
             folder = self._folder_of(record_id)
+            with self.claim(record_id):
+                for file in [*folder.glob(f"{ATTACHED}/{record_id}.*"), *folder.glob(f"{ATTACHED}/.{record_id}.*")]:
+                    file.unlink()
+                self.path(record_id).unlink(missing_ok=True)
             for leftover in [*folder.glob(f"control/{record_id}.*"), *folder.glob(f".{record_id}.json*")]:
                 leftover.unlink(missing_ok=True)
 

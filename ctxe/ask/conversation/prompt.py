@@ -30,6 +30,7 @@ FRAMING = 550  # bytes of wording and role markers around the evidence
 QUESTION_SHARE = 0.35  # of a window, at most. A longer report loses its middle.
 OPEN_MENU_BYTES = 4000
 PLANNED_QUESTION_BYTES = 5000  # and for the plan and the choice, this much of it is enough
+GIST_BYTES = 900  # and this much of its attachments
 SEARCHES_SHARE = 0.25  # of the first code, at most, for the searches that came with the choice
 BRIEFING_SHARE = 0.6  # likewise, for a diff, other roots and packages
 FIRST_SHARE, ROUND_SHARE, NOTES_SHARE = 0.42, 0.32, 0.16  # the rest is for the model's own turn
@@ -96,7 +97,8 @@ class Prompter:
         return min(OPEN_MENU_BYTES // self.record.siblings + 1000, self._first_budget() // 3)
 
     def _single(self, template: str, **values: object) -> Prompt:
-        question = _without_middle(self.question, PLANNED_QUESTION_BYTES)
+        gists = (f"\n|{it.name}: {one_line(line)}" for it in self.record.attachments for line in it.gist.split("\n"))
+        question = _without_middle(self.question, PLANNED_QUESTION_BYTES) + "".join(first_lines(gists, GIST_BYTES))
         text = render(template, query=question, earlier_query=self._earlier_query(), **values)
         return Prompt((Message("user", text),), (), {}, may_call=False)
 
@@ -182,7 +184,9 @@ class Prompter:
             earlier_answer=earlier_answer,
             evidence=evidence,
             query=self.question,
-            parts=record.parts if len(record.parts) > 1 and not self.brief else [],
+            parts=record.parts
+            if (record.parts[1:] or any(it.needs_run for it in record.parts)) and not self.brief
+            else [],
             shares_the_question=record.siblings > 1,
             example=self.brief and _first_id(evidence),  # small models forget what came first
             language=record.response_language,

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ctxe.ask.companions import COMPANION_BYTES, companions
-from ctxe.ask.lookups import Found
+from ctxe.ask.lookups import Found, attached
 from ctxe.ask.lookups.history import outside_code
 from ctxe.ask.menu import offered_span
 from ctxe.errors import CtxeError, InvalidParams
@@ -36,6 +36,8 @@ FOLDER_ENTRIES = 80
 
 
 def search(index: Index, found: Collector, query: str, path: str = "") -> Found:
+    if text := found.attached.get(path):
+        return attached.search(index, found, text, query)
     ranking = Ranking(index, "", [query[:500]], path=index.checked_path(path))
     chunks = [lead.chunk for lead in ranking.leads(SEARCH_HITS)]
     reason = f"found by searching for {query[:80]!r}"
@@ -51,6 +53,21 @@ def grep(
     path: str = "",
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
+) -> Found:
+    """A grep of everything also gives a few lines of each attachment."""
+    if named := [found.attached[name] for name in ([path] if path else include) if name in found.attached]:
+        return _joined([attached.grep(index, found, text, pattern) for text in named])
+    texts = [] if path or include else found.attached.values()
+    beside = (attached.grep(index, found, text, pattern, attached.GLIMPSE_BYTES) for text in texts)
+    return _joined([_grep_the_index(index, found, pattern, path, include, exclude), *beside])
+
+
+def _joined(outcomes: Sequence[Found]) -> Found:
+    return " ".join(words for words, _ in outcomes if words), [it for _, passages in outcomes for it in passages]
+
+
+def _grep_the_index(
+    index: Index, found: Collector, pattern: str, path: str, include: Sequence[str], exclude: Sequence[str]
 ) -> Found:
     path, words = index.checked_path(path, or_skipped=True), []
 
@@ -117,7 +134,7 @@ def read(index: Index, found: Collector, targets: list[str]) -> Found:
     for written in targets[:MOST_TARGETS]:
         target = written.strip().strip("`")
         try:
-            if outside := _outside(index, found, target):
+            if outside := attached.read(index, found, target) or _outside(index, found, target):
                 words.append(outside[0])
                 passages += outside[1]
                 continue

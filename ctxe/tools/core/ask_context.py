@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from ctxe.ask.lifecycle import Question, begin, check, follow, resume
 from ctxe.config.ask import Effort
 from ctxe.errors import InvalidParams
+from ctxe.records.attachments import MOST_ATTACHMENTS, Given, accepted
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.core.ask_reply import Reply, progress_line, reply_for
 from ctxe.workspace import Workspace, local_path, locate
@@ -19,6 +20,11 @@ MAX_DRAFT_BYTES = 32_000
 MAX_LANGUAGE_BYTES = 256
 LONGEST_ECHO = 2000  # the caller has its own copy of a pasted report
 RELATED_OVER_MCP = 2  # beside a model's answer, more would only cost the caller tokens
+
+
+class Attachment(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    text: str
 
 
 class Request(BaseRequest, frozen=True, kw_only=True):
@@ -44,6 +50,13 @@ class Request(BaseRequest, frozen=True, kw_only=True):
             "claim with [path:30-58] or [412], and an absence with [absent: REGEX]."
         ),
     ] = None
+    attachments: Annotated[
+        list[Attachment],
+        Meta(
+            max_length=MOST_ATTACHMENTS,
+            description="Logs, test output or a server's config, up to 10 MB in all. A draft cites one as [name:12].",
+        ),
+    ] = []
     base: Annotated[str | None, Meta(description="Ask about the change since the merge base with this revision.")] = (
         None
     )
@@ -84,7 +97,10 @@ def start(request: Request, call: Call) -> tuple[int, list[str]]:
     effort = request.effort or call.settings.ask.effort
     language, also = request.response_language or None, _other_roots(request.also, call.workspace)
     facets, base = tuple(request.facets), request.base or None
-    question = Question(request.query, effort, language, request.follow_up, facets, base, also, request.second_reader)
+    attached = accepted([Given(it.name, it.text) for it in request.attachments])
+    question = Question(
+        request.query, effort, language, request.follow_up, facets, base, also, request.second_reader, attached
+    )
     if request.draft:
         return check(question, request.draft, call.workspace, call.settings, refresh=request.refresh), []
     record_id, reused = begin(question, call.workspace, call.settings, refresh=request.refresh)

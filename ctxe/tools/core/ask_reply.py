@@ -37,7 +37,7 @@ class Place(msgspec.Struct, omit_defaults=True):
     symbol: str
     state: staleness.State = "current"
     content: str | None = None  # the text that the record keeps
-    origin: dict[str, str] | None = None  # a revision, a package or a root, where it is not the working tree
+    origin: dict[str, str] | None = None  # a revision, a package, a root or an attachment
 
     @property
     def stale(self) -> bool:
@@ -314,7 +314,7 @@ def _notices(record: Record, stale: list[int]) -> list[str]:
         notices.append(f"Citations of code that {unknown} were removed: {record.rejected[:20]}.")
     if record.unsupported and record.mode != "checked":
         notices.append(f"{len(record.unsupported)} of the answer's sentences could not be verified, and are marked.")
-    if awaiting := [goal.part for goal in record.parts if goal.needs_run]:
+    if awaiting := [goal.part for goal in record.parts if goal.needs_run and record.status == "completed"]:
         follow_up = f"Attach what it prints to a follow-up of record {record.record_id}."
         notices.append(f"Only a run can settle: {'; '.join(awaiting)}. {follow_up}")
     if stale:

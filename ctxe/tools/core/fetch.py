@@ -23,7 +23,7 @@ class Body(msgspec.Struct, omit_defaults=True):
     symbol: str
     content: str
     stale: bool  # the code has changed or gone, and this is the text that a record kept
-    origin: dict[str, str] | None = None  # a revision, a package or a root, where it is not the working tree
+    origin: dict[str, str] | None = None  # a revision, a package, a root or an attachment
 
     def heading(self) -> str:
         heading = f"[{self.chunk_id}] {self.path}:{self.start_line}-{self.end_line} {self.symbol}".rstrip()

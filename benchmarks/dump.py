@@ -19,10 +19,10 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from ctxe.config import load_settings
+from ctxe.graph.rows import WIRE_KINDS
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.indexing.view import Index
-from ctxe.syntax.facts import WIRE_KINDS
 from ctxe.workspace import Workspace
 
 TESTS = Path(__file__).parent.parent / "tests"

@@ -22,8 +22,8 @@ from suite import corpus
 
 from ctxe.config import load_settings
 from ctxe.errors import CtxeError
+from ctxe.graph.rows import WIRE_KINDS
 from ctxe.indexing.update import update_index
-from ctxe.syntax.facts import WIRE_KINDS
 from ctxe.tools.invoke import as_json, invoke
 from ctxe.tools.table import tool
 from ctxe.workspace import Workspace

@@ -13,10 +13,10 @@ import tempfile
 from pathlib import Path
 
 from ctxe.config import load_settings
+from ctxe.graph.rows import WIRE_KINDS
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.indexing.view import Index
-from ctxe.syntax.facts import WIRE_KINDS
 from ctxe.workspace import Workspace
 
 CLIENT_CALL = (

@@ -7,9 +7,10 @@ from graph_fixtures import Workbench
 from namesakes import SHAPES, files_of
 from test_graph_updates import edit
 
-from ctxe.graph import owners, relations
+from ctxe.graph import owners
 from ctxe.graph.project import StoredProject
 from ctxe.languages.c import binding as c
+from ctxe.languages.go import binding as go
 
 SHARING = ["rust", "rust modules", "cpp", "csharp", "dart", "swift", "lua"]
 
@@ -35,7 +36,7 @@ def test_the_work_of_binding_grows_with_the_packages(language, monkeypatch):
 @pytest.mark.parametrize("language", ["go", "c", *SHARING])
 def test_shared_work_gives_the_same_graph_and_stays_current(language, monkeypatch):
     originals, chance = files_of(language, 3), random.Random(7)
-    limits = [(owners, "FEW"), (relations, "_COMMON"), (c, "_FEW_NAMESAKES")]
+    limits = [(owners, "FEW"), (go, "_COMMON"), (c, "_FEW_NAMESAKES")]
 
     def sharing(patch):
         for module, name in limits:

@@ -7,9 +7,9 @@ import re
 import pytest
 from graph_fixtures import MARKS, WIRING_CASES, Workbench, without_claims
 
+from ctxe.graph.rows import REFERENCE_KINDS, WIRE_KINDS
 from ctxe.languages.payload import frameworks
 from ctxe.store.graph_writes import FIRST_WIRE_KIND, KEY_KIND
-from ctxe.syntax.facts import REFERENCE_KINDS, WIRE_KINDS
 
 
 @pytest.mark.parametrize("case", WIRING_CASES)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ctxe.analysis.pagerank import WeightedEdges, pagerank
+from ctxe.graph.rows import REFERENCE_KINDS
 from ctxe.indexing.view import Index
-from ctxe.syntax.facts import REFERENCE_KINDS
 
 WITHIN_A_FILE = 0.5
 KIND_WEIGHTS = {"type": 0.1, "value": 0.3}

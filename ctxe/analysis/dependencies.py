@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
+from ctxe.graph.rows import REFERENCE_KINDS
 from ctxe.indexing.view import Index
 from ctxe.query.walks import routes
-from ctxe.syntax.facts import REFERENCE_KINDS
 
 Links = Mapping[str, Mapping[str, Counter[str]]]  # user, used, and how many references of each kind
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 from ctxe.analysis.breakage import signatures_of, touched_symbols
 from ctxe.analysis.changes import Change, Version
-from ctxe.graph.rows import Reference, Symbol
+from ctxe.graph.rows import WIRE_KINDS, Reference, Symbol
 from ctxe.indexing.view import Index
 from ctxe.query.occurrences import PROSE, Occurrence, suspects, unexplained
 from ctxe.query.uses import SURE, best_first, uses_of
 from ctxe.syntax.arity import arguments
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
-from ctxe.syntax.facts import WIRE_KINDS
 
 MAX_NAMES = 40  # whose occurrences one search of the text looks for
 _TOKEN = re.compile(r"\w+|[*&?\[\]]")

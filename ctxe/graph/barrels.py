@@ -69,13 +69,12 @@ def _names_behind(r: Resolver, barrel: Unit, wildcard: int) -> set[str] | None:
     seen = {barrel.id}
     waiting = [(barrel, wildcard)]
     for unit, number in waiting:
-        operation, written, *_ = unit.expressions[number]
-        if operation != f.IMPORT:
+        if not isinstance(wanted := unit.expressions[number], f.Import):
             return None
-        for tag, module, _ in r.values_of(unit.rules.load(r, unit, operation, written)):
-            if tag == v.EXTERNAL:
+        for value in r.values_of(unit.rules.load(r, unit, wanted)):
+            if isinstance(value, v.External):
                 continue
-            if not isinstance(module, Unit):
+            if not isinstance(value, v.Module) or not isinstance(module := value.where, Unit):
                 return None
             if module.id in seen:
                 continue

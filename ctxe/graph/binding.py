@@ -1,20 +1,21 @@
 """Binding one file's references and imports."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ctxe.graph import calls, containers, members, rows, signatures
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit
+from ctxe.graph.interfaces import Hit, Resolver, Rules, Sym, Unit, Value, Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import NAMESPACE_KINDS, VALUE_KINDS
-from ctxe.syntax.facts import Body, Expr
+from ctxe.syntax.facts import Body
 
 _MAX_GUESSES = 3
 _MAX_TARGETS = 64
-_STATIC_TAGS = (v.MODULE, v.DEFINED, v.SUPER)
+
+Call = f.Call[int] | None
 
 
 class Outcome(NamedTuple):
@@ -33,15 +34,15 @@ class Words(dict[str, int]):
         return self[word]
 
 
-def bind_references(r: Resolver, unit: Unit, body: Body, words: Words) -> NDArray[Any]:
+def bind_references(r: Resolver, unit: Unit, body: Body, words: Words) -> NDArray[np.int32]:
     """Rows of file, line, column, source, arguments, keywords, target file, target, standing, kind, name and origin."""
     counts: list[int] = []
     flat: list[int] = []
-    for number, kind, name in body.sites:
-        outcomes = _outcomes(r, unit, number, kind, name)
+    for site in body.sites:
+        outcomes = _outcomes(r, unit, site)
         counts.append(len(outcomes))
         for target, standing, how, origin, shift in outcomes:
-            flat += (*divmod(target, 1 << f.LOCAL_ID_BITS), standing, how, words[name], words[origin], shift)
+            flat += (*divmod(target, 1 << f.LOCAL_ID_BITS), standing, how, words[site.name], words[origin], shift)
     if not flat:
         return np.empty((0, 12), np.int32)
     places = np.frombuffer(body.references, np.int32).reshape(-1, f.REFERENCE_COLUMNS)
@@ -56,77 +57,112 @@ def bind_references(r: Resolver, unit: Unit, body: Body, words: Words) -> NDArra
     return np.hstack((places, found[:, :6]))
 
 
-def _outcomes(r: Resolver, unit: Unit, number: int, kind: int, name: str) -> list[Outcome]:
-    call = unit.expressions[number] if unit.expressions[number][0] == f.CALL else None
-    if call:
-        number = call[2]
-        if unit.expressions[number][:2] == (f.MEMBER, f.CONSTRUCTOR) and kind == f.AS_NEW:
-            number = unit.expressions[number][2]
-    while unit.expressions[number][0] == f.TYPE:
-        number = unit.expressions[number][2]
-    number = r.chosen(unit, number)
-    expression = unit.expressions[number]
+def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
+    kind, (number, call) = site.kind, _named(r, unit, site)
     if kind == f.AS_DECLARATION:
-        defined = _definition(r, unit, number, call)
-        return [Outcome(defined[0].symbol_id(r.declared(defined).primary), rows.HIGH, f.AS_IMPORT)] if defined else []
+        return _definition(r, unit, number, call)
     as_type = kind in (f.AS_TYPE, f.AS_BASE) or (kind == f.AS_NEW and (unit.rules.overloads or not call))
     hits = r.denote(unit, number, as_type)
-    found = [hit for hit in (hits if kind == f.AS_IMPORT else r.prefer(hits, as_type)) if hit[0]]
+    found = v.with_symbols(hits if kind == f.AS_IMPORT else r.prefer(hits, as_type))
     if kind == f.AS_RESOURCE:
-        return [Outcome(sym[0].symbol_id(sym[1]), rows.HIGH, kind) for sym, _ in found[:_MAX_TARGETS] if sym]
+        return [Outcome(it.unit.symbol_id(it.position), rows.HIGH, kind) for it in v.symbols(found)[:_MAX_TARGETS]]
     if not found:
-        return _unbound(r, unit, expression, hits, kind, name)
-
-    receivers = r.evaluate(unit, expression[2]) if expression[0] == f.MEMBER else ()
-    python_class = bool(receivers) and receivers[0][0] == v.DEFINED and unit.rules.family == "python"
-    initializers = _initializers(r, unit, receivers) if kind == f.AS_KEY and python_class else []
-    if any(not signatures.is_variadic(each) or signatures.names_parameter(each, name) for each in initializers):
-        return []  # the keyword names a parameter
-    static = all(each[0] in _STATIC_TAGS or each[1] == f.SELF for each in receivers)
-    static = static and (bool(receivers) or expression[0] != f.MEMBER)  # an extension, on a receiver of unknown type
-    on_base = bool(receivers) and receivers[0][0] == v.SUPER
-    standing = rows.EXACT if static and len(receivers) < 2 else rows.HIGH
+        return _unbound(r, unit, unit.expressions[number], hits, site)
+    receiver = _receiver(r, unit, unit.expressions[number])
+    standing = rows.EXACT if receiver.is_certain else rows.HIGH
     if len(found) > 1 and (unit.rules.overloads or unit.rules.derefs) and kind != f.AS_IMPORT and not as_type:
         found = _overload(r, unit, found, call)
         standing = standing if len(found) == 1 else rows.LIKELY
+    if kind == f.AS_KEY:
+        return _keyed(r, unit, site, receiver, v.symbols(found), standing)
+    return _bound(r, unit, site, receiver, v.symbols(found), standing, call)
+
+
+def _named(r: Resolver, unit: Unit, site: f.Site) -> tuple[int, Call]:
+    """The expression that a site names, and the call of it, if any."""
+    number, call = site.expression, None
+    if type(it := unit.expressions[number]) is f.Call:
+        number, call = it.callee, it
+        if site.kind == f.AS_NEW and type(it := unit.expressions[number]) is f.Member and it.name == f.CONSTRUCTOR:
+            number = it.of
+    while type(it := unit.expressions[number]) is f.Type:
+        number = it.of
+    return r.chosen(unit, number), call
+
+
+class _Receiver(NamedTuple):
+    values: Values = ()
+    is_certain: bool = True  # it is one module or type, or `self` or `super`; or there is none
+    is_class: bool = False  # a method that is called on it is passed its receiver
+    is_base: bool = False
+
+
+_NO_RECEIVER = _Receiver()
+
+
+def _receiver(r: Resolver, unit: Unit, named: f.Packed) -> _Receiver:
+    if type(named) is not f.Member:
+        return _NO_RECEIVER
+    values, written = r.evaluate(unit, named.of), unit.expressions[named.of]
+    if not values:  # an extension, on a receiver of unknown type
+        return _Receiver((), False)
+    kind = type(values[0])
+    is_certain = len(values) == 1 and (kind in (v.Module, v.Defined, v.Super) or v.name_of(values[0]) == f.SELF)
+    is_class = (kind is v.Defined and unit.rules.calls_through_class) or (type(written) is f.Type and written.is_path)
+    return _Receiver(values, is_certain, is_class, kind is v.Super)
+
+
+def _keyed(r: Resolver, unit: Unit, site: f.Site, on: _Receiver, found: list[Sym], standing: int) -> list[Outcome]:
+    """A key or a keyword with a field's name. A generated constructor takes the fields as its keywords."""
+    written_out = (
+        members.of(r, unit, on.values, f.CONSTRUCTOR) if on.is_class and unit.rules.calls_through_class else []
+    )
+    constructors = v.functions(r.values_of(written_out))
+    if any(not signatures.is_variadic(each) or site.name in each.shape.names for each in constructors):
+        return []  # the keyword names a parameter
     # A keyword that goes into **keywords only shares a field's name, and an object is only one of a union's types.
-    if initializers or (kind == f.AS_KEY and len({sym for sym, _ in found}) > 1):
-        standing = rows.LIKELY
+    standing = rows.LIKELY if constructors or len(set(found)) > 1 else standing
+    return _bound(r, unit, f.Site(site.expression, f.AS_VALUE, site.name), on, found, standing, None)
+
+
+def _bound(
+    r: Resolver, unit: Unit, site: f.Site, on: _Receiver, found: list[Sym], standing: int, call: Call
+) -> list[Outcome]:
     outcomes: dict[int, Outcome] = {}
-    for sym, _ in found[:_MAX_TARGETS]:
-        assert sym is not None
+    for sym in found[:_MAX_TARGETS]:
         symbol = r.declared(sym)
-        how = f.AS_VALUE if kind == f.AS_KEY else kind
-        if how == f.AS_CALL and symbol.kind in ("class", "struct"):
-            how = f.AS_NEW
-        elif how == f.AS_CALL and symbol.kind in VALUE_KINDS and symbol.name != name and unit.rules.accessors:
-            how = f.AS_VALUE  # through a generated getter or setter
-        elif how == f.AS_CALL and symbol.kind in ("type", "interface") and unit.rules.family == "go":
-            how = f.AS_TYPE
+        kind = _kind_of_call(unit.rules, symbol, site.name) if site.kind == f.AS_CALL else site.kind
         if not unit.rules.complete:
-            standing = rows.HIGH if sym[0] is unit or unit.rules.nests_by_name else rows.LIKELY
-        elif unit.rules.declares_apart and sym[0] is not unit:
-            standing = rows.LIKELY if len({each[0] for each, _ in found if each}) > 1 else max(standing, rows.HIGH)
-        on_class = python_class or (bool(receivers) and unit.expressions[expression[2]][:2] == (f.TYPE, f.PATH))
-        shift = on_class and symbol.kind == "method" and not symbol.flags & f.STATIC
-        target = sym[0].symbol_id(symbol.primary)
-        outcomes[target] = Outcome(
-            target, standing, how, rows.THROUGH_SUPER if (shift and not unit.rules.derefs) or on_base else "", shift
-        )
-        if how == f.AS_NEW:
+            standing = rows.HIGH if sym.unit is unit or unit.rules.nests_by_name else rows.LIKELY
+        elif unit.rules.declares_apart and sym.unit is not unit:
+            standing = rows.LIKELY if len({each.unit for each in found}) > 1 else max(standing, rows.HIGH)
+        shift = on.is_class and symbol.kind == "method" and not symbol.flags & f.STATIC
+        origin = rows.THROUGH_SUPER if (shift and not unit.rules.derefs) or on.is_base else ""
+        target = sym.unit.symbol_id(symbol.primary)
+        outcomes[target] = Outcome(target, standing, kind, origin, shift)
+        if kind == f.AS_NEW:
             outcomes.update((each.target, each) for each in _constructors(r, unit, sym, call, standing))
-    if len(found) > _MAX_TARGETS or len(receivers) >= v.MAX_ALTERNATIVES:  # it may also mean one that was cut off
-        outcomes[0] = Outcome(0, rows.UNKNOWN, f.AS_VALUE if kind == f.AS_KEY else kind)
+    if len(found) > _MAX_TARGETS or len(on.values) >= v.MAX_ALTERNATIVES:  # it may also mean one that was cut off
+        outcomes[0] = Outcome(0, rows.UNKNOWN, site.kind)
     return list(outcomes.values())
 
 
-def _definition(r: Resolver, unit: Unit, number: int, call: Expr | None) -> Sym | None:
-    hits = [hit for hit in r.denote(unit, number) if hit[0] and r.declared(hit[0]).kind in ("function", "method")]
-    best = [sym for sym, _ in (_overload(r, unit, hits, call) if len(hits) > 1 else hits) if sym]
-    return best[0] if len(best) == 1 and not r.declared(best[0]).flags & f.STUB else None
+def _kind_of_call(rules: Rules, called: f.Declared, name: str) -> int:
+    if called.kind in ("class", "struct"):
+        return f.AS_NEW
+    if rules.accessors and called.kind in VALUE_KINDS and called.name != name:
+        return f.AS_VALUE  # through a generated getter or setter
+    return f.AS_TYPE if rules.converts_by_call and called.kind in ("type", "interface") else f.AS_CALL
 
 
-def bind_declarations(unit: Unit, references: NDArray[Any]) -> list[tuple[int, int]]:
+def _definition(r: Resolver, unit: Unit, number: int, call: Call) -> list[Outcome]:
+    hits = [hit for hit in r.denote(unit, number) if hit.sym and r.kind(hit.sym) in ("function", "method")]
+    best = v.symbols(_overload(r, unit, hits, call) if len(hits) > 1 else hits)
+    is_defined = len(best) == 1 and not r.declared(best[0]).flags & f.STUB
+    return [Outcome(r.primary(best[0]), rows.HIGH, f.AS_IMPORT)] if is_defined else []
+
+
+def bind_declarations(unit: Unit, references: NDArray[np.int32]) -> list[tuple[int, int]]:
     """For each method that is only declared here, its id and that of its definition, or its own if it has none."""
     if not unit.rules.declares_apart:
         return []
@@ -136,114 +172,112 @@ def bind_declarations(unit: Unit, references: NDArray[Any]) -> list[tuple[int, i
     return [(own, defined.get(local, own)) for local, own in stubs.items()]
 
 
-def _initializers(r: Resolver, unit: Unit, classes: v.Values) -> list[v.Value]:
-    """The constructors that are written out. A generated one takes the fields as its keywords."""
-    return [each for each in r.values_of(members.of(r, unit, classes, f.CONSTRUCTOR)) if each[0] == v.FUNCTION]
-
-
-def _constructors(r: Resolver, unit: Unit, sym: Sym, call: Expr | None, standing: int) -> list[Outcome]:
-    found = [hit for hit in members.of(r, unit, ((v.DEFINED, sym, None),), f.CONSTRUCTOR, extend=False) if hit[0]]
+def _constructors(r: Resolver, unit: Unit, sym: Sym, call: Call, standing: int) -> list[Outcome]:
+    found = members.declared(r, unit, (v.Defined(sym),), f.CONSTRUCTOR)
     if len(found) > 1 and unit.rules.overloads:
         found = _overload(r, unit, found, call)
         standing = standing if len(found) == 1 else rows.LIKELY
-    return [Outcome(each[0].symbol_id(r.declared(each).primary), standing, f.AS_NEW) for each, _ in found if each]
+    return [Outcome(r.primary(each), standing, f.AS_NEW) for each in v.symbols(found)]
 
 
-def _overload(r: Resolver, unit: Unit, hits: list[Hit], call: Expr | None) -> list[Hit]:
+def _overload(r: Resolver, unit: Unit, hits: list[Hit], call: Call) -> list[Hit]:
     """The methods that suit the arguments best. Of equals in several types, those of the nearest."""
-    arguments = [r.evaluate(unit, each) for each in call[4:]] if call else []
-    scores = []
-    for sym, substitutions in hits:
-        assert sym is not None
-        functions = [each for each in r.value_of(sym, substitutions) if each[0] == v.FUNCTION]
-        scores.append(calls.fit(r, functions[0], call[1], arguments) if call and functions else 0)
+    arguments = [r.evaluate(unit, each) for each in call.arguments] if call else []
+    functions = (v.functions(r.values_of([hit])) for hit in hits)
+    scores = [calls.fit(r, each[0], call.count, arguments) if call and each else 0 for each in functions]
     best = [hit for hit, score in zip(hits, scores, strict=True) if score == max(scores)]
-    holders = [
-        sym and (sym[0], r.declared(sym).container, unit.rules.attaches and r.declared(sym).owner) for sym, _ in best
-    ]
-    if all(sym and (r.declared(sym).kind != "method" or r.declared(sym).flags & f.EXTENSION) for sym, _ in best):
+    symbols = [(sym.unit, r.declared(sym)) for sym in v.symbols(best)]
+    if unit.rules.derefs or all(it.kind != "method" or it.flags & f.EXTENSION for _, it in symbols):
         return best  # no type is nearer than another
-    return [hit for hit, holder in zip(best, holders, strict=True) if holder == holders[0] or unit.rules.derefs]
+    holders = [(home, it.container, unit.rules.attaches and it.owner) for home, it in symbols]
+    return [hit for hit, holder in zip(best, holders, strict=True) if holder == holders[0]]
 
 
-def _unbound(r: Resolver, unit: Unit, expression: Expr, hits: list[Hit], kind: int, name: str) -> list[Outcome]:
-    if kind == f.AS_KEY or expression[0] not in (f.MEMBER, f.NAME, f.IMPORT, f.REQUIRE):
+def _unbound(r: Resolver, unit: Unit, named: f.Packed, hits: list[Hit], site: f.Site) -> list[Outcome]:
+    rules, kind, is_member = unit.rules, site.kind, type(named) is f.Member
+    if kind == f.AS_KEY or type(named) not in (f.Member, f.Name, f.Import, f.Require):
         return []
-    rules, member = unit.rules, expression[0] == f.MEMBER
-    values = [value for _, held in hits for value in held]
-    for tag, head, rest in values:
-        if tag == v.METHOD:
-            return [Outcome(0, rows.EXTERNAL, kind, f"{rest[1]}.{head}")]
-        if tag == v.EXTERNAL and rest is None:
-            undeclared = (
-                expression[0] == f.NAME and head == name and not rules.is_outside(name) and not _declares(unit, name)
-            )
-            return [Outcome(0, rows.UNDECLARED, kind) if undeclared else Outcome(0, rows.EXTERNAL, kind, head)]
-    if hits:  # a module, or a variable that is no symbol
-        return [Outcome(0, rows.UNKNOWN, kind)] if kind == f.AS_CALL and member else []
-    if member and name in rules.universal:
-        return [Outcome(0, rows.EXTERNAL, kind, f"object.{name}")]
-    receivers = v.concrete(r.evaluate(unit, expression[2])) if member else ()
-    receivers = tuple(each for each in receivers if not _is_open(r, each))
-    if (
-        rules.complete
-        and not rules.declares_apart
-        and (not member or any(each[0] in (v.MODULE, v.DEFINED) for each in receivers))
-    ):
+    if hits:
+        return _no_symbol(unit, named, hits, site)
+    if is_member and site.name in rules.universal:
+        return [Outcome(0, rows.EXTERNAL, kind, f"object.{site.name}")]
+    receivers = v.concrete(r.evaluate(unit, named.of)) if type(named) is f.Member else ()
+    closed = {type(each) for each in receivers if not _is_open(r, each)}
+    if rules.complete and not rules.declares_apart and (not is_member or closed & {v.Module, v.Defined}):
         return [Outcome(0, rows.MISSING, kind)]
     # Known receivers may still be of a subtype, or of a type that is mixed in.
-    unbound = rows.MISSING if receivers and rules.complete else rows.UNKNOWN if member else rows.UNDECLARED
-    as_type = kind in (f.AS_TYPE, f.AS_BASE, f.AS_NEW)
-    candidates = r.project.ids(rules.name_key(name, member and not as_type, as_type))
-    weak = (member and name in containers.COMMON) or unbound == rows.MISSING
-    if not candidates and not member and rules.implicit_receiver and not rules.declares_apart:
-        candidates, weak = r.project.ids(rules.name_key(name, member=True)), name in containers.COMMON
-    if not candidates or len(candidates) > (1 if kind == f.AS_VALUE else _MAX_GUESSES):
-        return [Outcome(0, unbound, kind)]
+    standing = rows.MISSING if closed and rules.complete else rows.UNKNOWN if is_member else rows.UNDECLARED
+    guesses = _guesses(r, rules, site, is_member, weak=standing == rows.MISSING)
+    return guesses if guesses and standing != rows.MISSING else [*guesses, Outcome(0, standing, kind)]
+
+
+def _no_symbol(unit: Unit, named: f.Packed, hits: list[Hit], site: f.Site) -> list[Outcome]:
+    """It is from outside, or a module, or a variable that is no symbol."""
+    for value in (value for hit in hits for value in hit.values):
+        if type(value) is v.Method:
+            return [Outcome(0, rows.EXTERNAL, site.kind, f"{value.of.name}.{value.name}")]
+        if v.is_opaque(value):
+            is_bare = type(named) is f.Name and value.name == site.name
+            if (
+                is_bare
+                and not unit.rules.is_outside(site.name)
+                and site.name not in unit.outline.tables.get(f.FILE, ())
+            ):
+                return [Outcome(0, rows.UNDECLARED, site.kind)]
+            return [Outcome(0, rows.EXTERNAL, site.kind, value.name)]
+    return [Outcome(0, rows.UNKNOWN, site.kind)] if site.kind == f.AS_CALL and type(named) is f.Member else []
+
+
+def _guesses(r: Resolver, rules: Rules, site: f.Site, is_member: bool, weak: bool) -> list[Outcome]:
+    """By the name alone."""
+    as_type, is_common = site.kind in (f.AS_TYPE, f.AS_BASE, f.AS_NEW), site.name in containers.COMMON
+    candidates = r.project.ids(rules.name_key(site.name, is_member and not as_type, as_type))
+    weak = weak or (is_member and is_common)
+    if not candidates and not is_member and rules.implicit_receiver and not rules.declares_apart:
+        candidates, weak = r.project.ids(rules.name_key(site.name, member=True)), is_common
+    if len(candidates) > (1 if site.kind == f.AS_VALUE else _MAX_GUESSES):
+        return []
     standing = rows.LIKELY if len(candidates) == 1 and not weak else rows.POSSIBLE
-    guesses = [Outcome(each, standing, kind) for each in candidates]
-    return [*guesses, Outcome(0, unbound, kind)] if unbound == rows.MISSING else guesses
+    return [Outcome(each, standing, site.kind) for each in candidates]
 
 
-def _is_open(r: Resolver, value: v.Value) -> bool:
+def _is_open(r: Resolver, value: Value) -> bool:
     """Whether it is a plain object, which may be given members anywhere."""
-    if value[0] in (v.DEFINED, v.INSTANCE):
-        return r.declared(value[1]).kind not in NAMESPACE_KINDS
-    return value[0] == v.OBJECT
+    return (
+        r.kind(value.sym) not in NAMESPACE_KINDS
+        if isinstance(value, v.Defined | v.Instance)
+        else type(value) is v.Object
+    )
 
 
-def _declares(unit: Unit, name: str) -> bool:
-    return name in unit.outline.tables.get(f.FILE, ())
-
-
-def files_used(references: NDArray[Any], weakest: int) -> set[int]:
+def files_used(references: NDArray[np.int32], weakest: int) -> set[int]:
     return set(references[references[:, 8] <= weakest, 6].tolist())
 
 
-def bind_imports(r: Resolver, unit: Unit, body: Body, references: NDArray[Any]) -> list[tuple[int, int, str, int]]:
+def bind_imports(r: Resolver, unit: Unit, body: Body, references: NDArray[np.int32]) -> list[tuple[int, int, str, int]]:
     """Rows of file, line, module as written, and imported file or 0."""
     found: dict[tuple[int, int, str, int], None] = {}
     used = files_used(references, rows.HIGH)
-    for number, line, written in body.imports:
-        for target in _imported(r, unit, number, used) or [0]:
+    for it in body.imports:
+        for target in _imported(r, unit, it.value, used) or [0]:
             if target != unit.id:
-                found[unit.id, line, written, target] = None
+                found[unit.id, it.line, it.module, target] = None
     return list(found)
 
 
 def _imported(r: Resolver, unit: Unit, number: int, used: set[int]) -> list[int]:
-    expression = unit.expressions[number]
-    if expression[0] == f.TYPE:
-        return _imported(r, unit, expression[2], used)
+    if isinstance(expression := unit.expressions[number], f.Type):
+        return _imported(r, unit, expression.of, used)
     hits = r.denote(unit, number)
-    modules = [value[1] for sym, held in hits if not sym for value in held if value[0] == v.MODULE]
+    modules = [value.where for hit in hits for value in hit.values if isinstance(value, v.Module)]
     files = [each.id for each in modules if isinstance(each, Unit)]
-    for package in (each for each in modules if isinstance(each, str)):
-        # A package is many files: the import is of those that this file uses.
-        inside = [each >> f.LOCAL_ID_BITS for each in r.project.ids(f"{unit.rules.family} package {package}")]
-        files += [each for each in inside if each in used] or inside[:1]
+    files += [file for each in modules if isinstance(each, str) for file in _used_of(r, unit, each, used)]
     if not files and unit.rules.imports_symbols:
-        return [sym[0].id for sym, _ in hits if sym]
-    if not files and expression[0] == f.MEMBER:
-        return _imported(r, unit, expression[2], used)
-    return files
+        return [sym.unit.id for sym in v.symbols(hits)]
+    return _imported(r, unit, expression.of, used) if not files and isinstance(expression, f.Member) else files
+
+
+def _used_of(r: Resolver, unit: Unit, package: str, used: set[int]) -> list[int]:
+    """A package is many files: the import is of those that this file uses."""
+    inside = [each >> f.LOCAL_ID_BITS for each in r.project.ids(f"{unit.rules.family} package {package}")]
+    return [each for each in inside if each in used] or inside[:1]

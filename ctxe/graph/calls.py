@@ -1,41 +1,33 @@
 """What a call returns, which overload it picks, and what it expects of its arguments."""
 
-from ctxe.graph import containers, members
+from ctxe.graph import containers, members, signatures
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Resolver, Sym, Unit
-from ctxe.graph.signatures import accepts, is_variadic, parameter, parameter_count, result, shape_of, written_type
-from ctxe.graph.values import Value, Values, merge, substitute
+from ctxe.graph.interfaces import Resolver, Sym, Unit, Value, Values
+from ctxe.graph.signatures import accepts, is_variadic, parameter, result, written_type
+from ctxe.graph.values import merge, substitute
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS, VALUE_KINDS
-from ctxe.syntax.facts import Expr
 
 _MISMATCH = -20
 UNRELATED = -2  # as far as the graph knows
 _ANYTHING = frozenset({"Object", "object", "any", "Any", "dynamic"})
 
 
-def fit(r: Resolver, function: Value, count: int, arguments: list[Values]) -> int:
+def fit(r: Resolver, function: v.Function, count: int, arguments: list[Values]) -> int:
     """How well the arguments suit a function. Below zero, they cannot."""
-    if not accepts(function, count):
-        # A definition in C++ does not repeat the defaults of its declaration.
-        may_have_defaults = function[1][0].rules.declares_apart and count < parameter_count(function)
-        if not may_have_defaults:
-            return 5 * _MISMATCH
-        return _fit_of_types(r, function, arguments) - 1
+    rules, listed = function.unit.rules, len(function.shape.parameters)
+    if not accepts(function, count):  # but a definition does not repeat the defaults of its declaration
+        return _fit_of_types(r, function, arguments) - 1 if rules.declares_apart and count < listed else 5 * _MISMATCH
     # A fixed list of parameters beats a variable one, but not on the strength of an argument that is unknown.
-    is_doubtful = function[1][0].rules.declares_apart and not all(map(_is_known, arguments))
+    is_doubtful = rules.declares_apart and any(all(map(v.is_opaque, each)) for each in arguments)
     score = 0 if is_variadic(function) or is_doubtful else 1
-    passes_array = len(arguments) == parameter_count(function) > 0 and any(it[1] == "list" for it in arguments[-1])
-    if is_variadic(function) and passes_array and function[1][0].rules.family == "csharp":
-        score += 2  # an array fits `params` as it is, and so beats a type variable
+    passes_array = len(arguments) == listed > 0 and "list" in map(v.name_of, arguments[-1])
+    if is_variadic(function) and passes_array and rules.spreads_arrays:
+        score += 2  # and so it beats a type variable
     return score + _fit_of_types(r, function, arguments)
 
 
-def _is_known(values: Values) -> bool:
-    return any(each[0] != v.EXTERNAL or each[2] is not None for each in values)
-
-
-def _fit_of_types(r: Resolver, function: Value, arguments: list[Values]) -> int:
+def _fit_of_types(r: Resolver, function: v.Function, arguments: list[Values]) -> int:
     score = 0
     for position, given in enumerate(arguments):
         wanted = parameter(r, function, position)
@@ -45,27 +37,36 @@ def _fit_of_types(r: Resolver, function: Value, arguments: list[Values]) -> int:
 
 
 def suits(r: Resolver, given: Value, wanted: Value, depth: int = 0) -> int:
-    if depth and v.VARIABLE in (given[0], wanted[0]):  # T[] is no int[], nor the other way round
-        return _MISMATCH if {given[1], wanted[1]} & containers.SCALARS - {"string"} else 0
-    if v.VARIABLE in (given[0], wanted[0]) or (given[0] == v.EXTERNAL and given[2] is None):
+    if type(given) is v.Variable or type(wanted) is v.Variable:  # T[] is no int[], nor the other way round
+        return _MISMATCH if depth and {v.name_of(given), v.name_of(wanted)} & containers.SCALARS - {"string"} else 0
+    if v.is_opaque(given):
         return 0
-    if wanted[0] == v.EXTERNAL:
-        name = containers.plain_name(wanted[1])
-        if name in _ANYTHING:
-            return 0
-        if given[0] != v.EXTERNAL:
-            return _MISMATCH if name in containers.SCALARS or wanted[1] == "list" else 0
-        if containers.plain_name(given[1]) == name:
-            items = zip(given[2] or (), wanted[2] or (), strict=False)
-            return 4 + sum(suits(r, a[0], b[0], depth + 1) for a, b in items if a and b and depth < 3)
-        if _is_no_text(name, containers.plain_name(given[1])):
-            return _MISMATCH
-        return _MISMATCH if "list" in (name, given[1]) and {name, given[1]} & containers.SCALARS else UNRELATED
-    if wanted[0] == v.INSTANCE and given[0] == v.INSTANCE:
-        return 4 if given[1] == wanted[1] else 2 if wanted[1] in dict(members.lineage(r, given[1]).types) else UNRELATED
-    if given[0] == v.EXTERNAL:
-        return _MISMATCH if containers.plain_name(given[1]) in containers.SCALARS else UNRELATED
-    return 2 if given[0] == wanted[0] else 0
+    if type(wanted) is v.External:
+        return _suits_external(r, given, wanted, depth)
+    if type(wanted) is v.Instance and type(given) is v.Instance:
+        return 4 if given.sym == wanted.sym else 2 if wanted.sym in members.lineage(r, given.sym).types else UNRELATED
+    if type(given) is v.External:
+        return _MISMATCH if containers.plain_name(given.name) in containers.SCALARS else UNRELATED
+    return 2 if type(given) is type(wanted) else 0
+
+
+def extends(r: Resolver, extended: Value, receivers: Values) -> bool:
+    """Whether an extension of this type is for one of the receivers."""
+    return any(isinstance(extended, v.Variable) or suits(r, given, extended) > 0 for given in v.concrete(receivers))
+
+
+def _suits_external(r: Resolver, given: Value, wanted: v.External, depth: int) -> int:
+    name = containers.plain_name(wanted.name)
+    if name in _ANYTHING:
+        return 0
+    if not isinstance(given, v.External):
+        return _MISMATCH if name in containers.SCALARS or wanted.name == "list" else 0
+    if containers.plain_name(given.name) == name:
+        items = zip(given.arguments or (), wanted.arguments or (), strict=False)
+        return 4 + sum(suits(r, a[0], b[0], depth + 1) for a, b in items if a and b and depth < 3)
+    if _is_no_text(name, containers.plain_name(given.name)):
+        return _MISMATCH
+    return _MISMATCH if "list" in (name, given.name) and {name, given.name} & containers.SCALARS else UNRELATED
 
 
 def _is_no_text(wanted: str, given: str) -> bool:
@@ -77,100 +78,107 @@ def _functions(r: Resolver, unit: Unit, callees: Values) -> Values:
     """With each callable object replaced by its call signatures."""
     groups = []
     for value in v.concrete(callees):
-        if value[0] in (v.INSTANCE, v.OBJECT):
+        if type(value) is v.Instance or type(value) is v.Object:
             groups.append(r.values_of(members.of(r, unit, (value,), unit.rules.call_member, extend=False)))
-            if value[0] == v.INSTANCE:
-                groups.append(unit.rules.signature_of(r, value))
         else:
             groups.append((value,))
+        if type(value) is v.Instance:
+            groups.append(_signature_of(r, unit, value))
     return merge(groups)
+
+
+def _signature_of(r: Resolver, unit: Unit, instance: v.Instance) -> Values:
+    """Its type may be a function type with a name."""
+    if (known := unit.rules.signature_of(r, instance)) is not None:
+        return known
+    written = r.evaluate(instance.sym.unit, r.declared(instance.sym).value)
+    return substitute(written, (r.arguments_for(instance.sym, instance.arguments),))
 
 
 def _explicit(r: Resolver, unit: Unit, number: int) -> tuple[Values, ...]:
-    return r.evaluate(unit, number)[0][2] if number and r.evaluate(unit, number) else ()
+    return v.arguments_of(given[0]) if number and (given := r.evaluate(unit, number)) else ()
 
 
-def evaluate(r: Resolver, unit: Unit, call: Expr) -> Values:
-    _, count, callee, generics, *operands = call
-    explicit = _explicit(r, unit, generics)
-    target = unit.expressions[callee]
-    if target[0] == f.MEMBER and target[1] == f.CONSTRUCTOR:
-        return _constructed(r, unit, call, explicit)
-    callees = _functions(r, unit, r.evaluate(unit, callee))
-    functions = [each for each in callees if each[0] == v.FUNCTION]
-    if len(functions) > 1 and operands:
-        arguments = [r.evaluate(unit, each) for each in operands]
-        functions = [max(functions, key=lambda each: fit(r, each, count, arguments))]
-    elif len(functions) > 1:
-        functions = [each for each in functions if accepts(each, count)] or functions
-    groups = [_returned(r, unit, each, explicit, operands) for each in functions]
+def evaluate(r: Resolver, unit: Unit, call: f.Call[int]) -> Values:
+    explicit, target = _explicit(r, unit, call.generics), unit.expressions[call.callee]
+    if type(target) is f.Member and target.name == f.CONSTRUCTOR:
+        return merge([_constructed(r, unit, each, explicit) for each in v.concrete(r.evaluate(unit, target.of))])
+    callees = _functions(r, unit, r.evaluate(unit, call.callee))
+    functions = _chosen(r, unit, call, v.functions(callees))
+    groups = [_applied(r, unit, it, r.evaluate(it.unit, it.shape.result), explicit, call.arguments) for it in functions]
     for value in callees:
-        if value[0] == v.DEFINED and r.declared(value[1]).kind in TYPE_KINDS:
-            groups.append(r.instance(value[1], explicit))
-        elif value[0] in (v.EXTERNAL, v.METHOD):
-            groups.append(containers.call(r, unit, value, operands, explicit))
-    if unit.rules.accessors and not functions and _is_accessor(r, unit, callee):
-        is_setter = count > 0 and target[0] == f.MEMBER  # a builder's or a fluent one hands its object back
-        return r.evaluate(unit, target[2] if is_setter else callee)
+        if type(value) is v.Defined and r.kind(value.sym) in TYPE_KINDS:
+            groups.append(r.instance(value.sym, explicit))
+        elif type(value) is v.External or type(value) is v.Method:
+            groups.append(containers.call(r, unit, value, call.arguments, explicit))
+    if unit.rules.accessors and not functions and _is_accessor(r, unit, call.callee):
+        # A builder's setter, or a fluent one, hands its object back.
+        return r.evaluate(unit, target.of if call.count > 0 and isinstance(target, f.Member) else call.callee)
     return merge(groups)
 
 
+def _chosen(r: Resolver, unit: Unit, call: f.Call[int], functions: list[v.Function]) -> list[v.Function]:
+    if len(functions) < 2:
+        return functions
+    if arguments := [r.evaluate(unit, each) for each in call.arguments]:
+        return [max(functions, key=lambda each: fit(r, each, call.count, arguments))]
+    return [each for each in functions if accepts(each, call.count)] or functions
+
+
 def _is_accessor(r: Resolver, unit: Unit, callee: int) -> bool:
-    return any(sym and r.declared(sym).kind in VALUE_KINDS for sym, _ in r.denote(unit, callee))
+    return any(r.kind(sym) in VALUE_KINDS for sym in v.symbols(r.denote(unit, callee)))
+
+
+def _variables(function: v.Function) -> list[f.TypeVariable[int]]:
+    listed = (function.unit.expressions[number] for number in function.shape.variables)
+    return [each for each in listed if isinstance(each, f.TypeVariable)]
 
 
 def inferred(r: Resolver, sym: Sym, wanted: Values, given: Values) -> dict[str, Values]:
     """What a value of the wanted type says about a function's type variables."""
     found: dict[str, Values] = {}
-    for function in r.value_of(sym)[:1]:
-        if function[0] == v.FUNCTION:
-            home, shape = shape_of(function)
-            names = [home.expressions[number][1] for number in shape[3 + shape[1][2] :]]
-            _unify(r, wanted, given, names, found, 0)
+    for function in signatures.of_symbols(r, sym):
+        _unify(r, wanted, given, [each.name for each in _variables(function)], found, 0)
     return found
 
 
-def _constructed(r: Resolver, unit: Unit, call: Expr, explicit: tuple[Values, ...]) -> Values:
-    groups = []
-    for value in v.concrete(r.evaluate(unit, unit.expressions[call[2]][2])):
-        if value[0] == v.DEFINED:
-            groups.append(r.instance(value[1], explicit))
-        elif value[0] == v.EXTERNAL and value[2] is None:
-            groups.append(containers.external_type(r, value[1], explicit))
-        elif unit.rules.overloads:  # what follows `new` is written as a type
-            groups.append((value,))
-        else:  # a value with a construct signature
-            groups.append(result(r, r.values_of(members.of(r, unit, (value,), f.CONSTRUCTOR))))
-    return merge(groups)
+def instantiated(r: Resolver, value: Value, arguments: tuple[Values, ...]) -> Values:
+    """An instance of a type. What is no type stays as it is."""
+    if type(value) is v.Defined:
+        return r.instance(value.sym, arguments)
+    return containers.external_type(r, value.name, arguments) if v.is_opaque(value) else (value,)
 
 
-def _returned(r: Resolver, unit: Unit, function: Value, explicit: tuple[Values, ...], operands: list[int]) -> Values:
-    home, shape = shape_of(function)
-    return _applied(r, unit, function, r.evaluate(home, shape[2]), explicit, operands)
+def _constructed(r: Resolver, unit: Unit, value: Value, explicit: tuple[Values, ...]) -> Values:
+    if type(value) is v.Defined or v.is_opaque(value) or unit.rules.overloads:  # there, what follows `new` is a type
+        return instantiated(r, value, explicit)
+    return result(r, r.values_of(members.of(r, unit, (value,), f.CONSTRUCTOR)))  # a value with a construct signature
 
 
 def _applied(
     r: Resolver,
     unit: Unit,
-    function: Value,
+    function: v.Function,
     values: Values,
     explicit: tuple[Values, ...],
-    operands: list[int],
+    operands: tuple[int, ...],
     wanted: int = 0,
 ) -> Values:
     """Types from a signature, with its type variables given, or inferred from the arguments and the wanted result."""
-    home, shape = shape_of(function)
-    variables = [home.expressions[number] for number in shape[3 + shape[1][2] :]]
-    names = [each[1] for each in variables]
+    home, shape = function.unit, function.shape
+    if not shape.variables:
+        return substitute(values, function.substitutions)
+    variables = _variables(function)
+    names = [each.name for each in variables]
     mapping = dict(zip(names, explicit, strict=False))
-    if values and not explicit and names:
-        for written, given in (*zip(shape[3 : 3 + shape[1][2]], operands, strict=False), (shape[2], wanted)):
+    if values and not explicit:
+        for written, given in (*zip(shape.parameters, operands, strict=False), (shape.result, wanted)):
             _unify(r, r.evaluate(home, written), r.evaluate(unit, given), names, mapping, 0)
-    for _, name, _, default in variables:
-        mapping[name] = mapping.get(name) or substitute(r.evaluate(home, default), (mapping.copy(),))
+    for it in variables:
+        mapping[it.name] = mapping.get(it.name) or substitute(r.evaluate(home, it.default), (mapping.copy(),))
     # The function's own variables go first under other names, which those of the receiver's type cannot be taken for.
-    hidden: dict[str, Values] = {name: ((v.VARIABLE, name + "'", ()),) for name in mapping if mapping[name]}
-    return substitute(values, (hidden, *function[2], {name + "'": mapping[name] for name in hidden}))
+    hidden: dict[str, Values] = {name: (v.Variable(name + "'"),) for name in mapping if mapping[name]}
+    return substitute(values, (hidden, *function.substitutions, {name + "'": mapping[name] for name in hidden}))
 
 
 def _unify(
@@ -179,23 +187,24 @@ def _unify(
     if not given or depth > 3:
         return
     for target in wanted:
-        if target[0] == v.VARIABLE and target[1] in variables and not found.get(target[1]):
-            found[target[1]] = given
+        if type(target) is v.Variable and target.name in variables and not found.get(target.name):
+            found[target.name] = given
+        arguments = v.arguments_of(target)
         for value in given[:3]:
-            if target[0] == value[0] == v.FUNCTION:
+            if type(target) is type(value) is v.Function:
                 _unify(r, result(r, (target,)), result(r, (value,)), variables, found, depth + 1)
-            elif target[0] == value[0] and target[0] in (v.INSTANCE, v.EXTERNAL) and target[1] == value[1]:
-                for inner, held in zip(target[2] or (), value[2] or (), strict=False):
+            elif arguments and v.head(target) == v.head(value):
+                for inner, held in zip(arguments, v.arguments_of(value), strict=False):
                     _unify(r, inner, held, variables, found, depth + 1)
-            elif value[0] == v.DEFINED and target[0] == v.EXTERNAL and target[2]:  # Class<T>, given a class
-                _unify(r, target[2][0], r.instance(value[1]), variables, found, depth + 1)
+            elif arguments and type(value) is v.Defined and type(target) is v.External:  # Class<T>, given a class
+                _unify(r, arguments[0], r.instance(value.sym), variables, found, depth + 1)
 
 
-def expected(r: Resolver, unit: Unit, argument: Expr) -> Values:
-    _, (position, count), callee, generics, *context = argument
-    wanted, *earlier = context or [0]
-    callees = _functions(r, unit, r.evaluate(unit, callee))
-    fitting = [each for each in callees if each[0] == v.FUNCTION and accepts(each, count)]
-    explicit = _explicit(r, unit, generics)
-    groups = [_applied(r, unit, each, written_type(r, each, position), explicit, earlier, wanted) for each in fitting]
-    return merge([*groups, *(containers.expected(each, position) for each in callees)])
+def expected(r: Resolver, unit: Unit, it: f.Argument[int]) -> Values:
+    callees = _functions(r, unit, r.evaluate(unit, it.callee))
+    fitting = [each for each in v.functions(callees) if accepts(each, it.count)]
+    explicit = _explicit(r, unit, it.generics)
+    groups = [
+        _applied(r, unit, one, written_type(r, one, it.position), explicit, it.earlier, it.wanted) for one in fitting
+    ]
+    return merge([*groups, *(containers.expected(each, it.position) for each in callees)])

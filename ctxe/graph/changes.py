@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +14,21 @@ from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Outline
 
 
-def hashed(tokens: Iterable[Token]) -> NDArray[Any]:
+def hashed(tokens: Iterable[Token]) -> NDArray[np.uint32]:
     """A collision only makes a file be bound again for nothing."""
     return np.array([zlib.crc32(name.encode(), file_id) for file_id, name in tokens], np.uint32)
 
 
-def _by_name(outline: Outline) -> dict[str, list[Any]]:
+def _by_name(outline: Outline) -> dict[str, list[object]]:
     """Everything that looking up each name could reveal, in terms that do not depend on the rest of the file."""
     ids = {f.FILE: f.FILE, f.EXPORTS: f.EXPORTS} | {at: symbol.id for at, symbol in enumerate(outline.symbols)}
     digests: list[int] = []
-    for operation, label, *operands in outline.expressions:
-        meaning = str(ids[label]) if operation == f.SYMBOL else repr(label)
-        digests.append(hash((operation, meaning, *[digests[each] for each in operands])))
+    for it in outline.expressions:
+        fields = ids[it.position] if isinstance(it, f.Symbol) else f.fields_with(it, digests.__getitem__)
+        digests.append(hash((type(it), repr(fields))))  # as text, since -1 and -2 have one hash
     wildcards = {ids[table]: [digests[each] for each in modules] for table, modules in outline.wildcards.items()}
-    found: dict[str, list[Any]] = {"*": [outline.package, outline.manifest, outline.keys, wildcards]}
-    found[f.MAIN_CLASS] = [symbol.id for symbol in outline.symbols if symbol.kind == "class"][:1]
+    found: dict[str, list[object]] = {"*": [outline.package, outline.manifest, outline.keys, wildcards]}
+    found[f.MAIN_CLASS] = [next((symbol.id for symbol in outline.symbols if symbol.kind == "class"), None)]
     for at, s in enumerate(outline.symbols):
         typed = [[digests[each] for each in group] for group in ((s.value, s.owner, s.text), s.bases, s.generics)]
         placed = (s.id, ids[s.container], ids[s.primary], at in outline.tables)
@@ -50,7 +49,7 @@ def _by_key(outline: Outline) -> dict[str, list[int]]:
     return found
 
 
-def _differing(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+def _differing(before: Mapping[str, object], after: Mapping[str, object]) -> list[str]:
     return [name for name in {*before, *after} if before.get(name) != after.get(name)]
 
 

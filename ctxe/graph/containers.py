@@ -2,8 +2,8 @@
 
 from ctxe.graph import members, signatures
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Unit
-from ctxe.graph.values import Value, Values, external, merge, outside
+from ctxe.graph.interfaces import Hit, Resolver, Unit, Value, Values
+from ctxe.graph.values import external, holding, merge, outside
 from ctxe.syntax import facts as f
 
 
@@ -104,8 +104,8 @@ def external_type(r: Resolver, name: str, arguments: tuple[Values, ...]) -> Valu
         return ()
     if arguments:
         if last == "Exclude" and len(arguments) == 2:
-            dropped = {each[1] for each in arguments[1] if each[0] in (v.EXTERNAL, v.INSTANCE)}
-            return tuple(each for each in arguments[0] if each[1] not in dropped)
+            dropped = {v.head(each) for each in arguments[1] if isinstance(each, v.External | v.Instance)}
+            return tuple(each for each in arguments[0] if v.head(each) not in dropped)
         if shape == "same":
             return arguments[0]
         if last == "Awaited":
@@ -113,104 +113,98 @@ def external_type(r: Resolver, name: str, arguments: tuple[Values, ...]) -> Valu
         if last == "ReturnType":
             return signatures.result(r, v.concrete(arguments[0]))
         if last == "InstanceType":
-            return merge(r.instance(each[1]) for each in arguments[0] if each[0] == v.DEFINED)
+            return merge(r.instance(each.sym) for each in arguments[0] if isinstance(each, v.Defined))
     return external(shape or name, *arguments)
 
 
 def _argument(value: Value, position: int) -> Values:
-    arguments: tuple[Values, ...] = value[2] or ()
+    arguments = v.arguments_of(value)
     return arguments[position] if position < len(arguments) else ()
 
 
 def _held(value: Value) -> Values:
-    return _argument(value, 1 if value[1] in ("map", "record") else 0)
+    return _argument(value, 1 if v.name_of(value) in ("map", "record") else 0)
 
 
 def _pointed_at(pointer: Value) -> Values:
     values: Values = (pointer,)
     for _ in range(4):
-        values = merge(_held(each) if each[1] == "pointer" else (each,) for each in values)
-    return tuple(each for each in values if each[1] != "pointer")
+        values = merge(_held(each) if v.name_of(each) == "pointer" else (each,) for each in values)
+    return tuple(each for each in values if v.name_of(each) != "pointer")
 
 
 def unwrap(values: Values) -> Values:
-    return merge(
-        _held(each) if each[0] == v.EXTERNAL and each[1] in ("future", "option") else (each,) for each in values
-    )
+    return merge(_held(it) if type(it) is v.External and it.name in ("future", "option") else (it,) for it in values)
 
 
-def member(r: Resolver, unit: Unit, value: Value, name: str) -> list[Hit]:
-    shape, plain = value[1], name.strip(".()")
-    if value[2]:
+def member(r: Resolver, unit: Unit, value: v.External, name: str) -> list[Hit]:
+    shape, plain = value.name, name.strip(".()")
+    if value.arguments:
         if shape == "pointer":
             found = members.of(r, unit, _pointed_at(value), name)
-            if not found and plain in ("get", "release", "lock", "value"):  # of a smart pointer in C++
-                return [(None, ((v.METHOD, "clone", value),))]
-            return [(None, ((v.METHOD, plain, value),))] if plain in ("clone", "as_mut", "as_ref") else found
+            if not found and plain in ("get", "release", "lock", "value"):  # of a smart pointer
+                return holding((v.Method("clone", value),))
+            return holding((v.Method(plain, value),)) if plain in ("clone", "as_mut", "as_ref") else found
         if shape == "record":
-            return [(None, _held(value))] if _held(value) else []
+            return holding(_held(value)) if _held(value) else []
         if unit.rules.plain_items and not name.endswith("()") and (held := _plain_property(value, name)):
-            return [(None, held)]
+            return holding(held)
         if plain in _PROPERTIES:
-            return [
-                (
-                    None,
-                    _argument(value, 1)
-                    if plain == "Value" and shape == "tuple"
-                    else _method(r, unit, plain, value, []),
-                )
-            ]
+            return holding(
+                _argument(value, 1) if (plain, shape) == ("Value", "tuple") else _method(r, unit, plain, value)
+            )
         if shape in ("list", "map", "option", "future", "lock", "tuple"):
-            return [(None, ((v.METHOD, plain, value),))]
-    return [(None, outside(f"{'string' if shape[:1] == chr(34) else shape}.{plain}"))]
+            return holding((v.Method(plain, value),))
+    return holding(outside(f"{'string' if shape[:1] == chr(34) else shape}.{plain}"))
 
 
-def _plain_property(value: Value, name: str) -> Values:
-    if name in _ITERATORS:  # in C++, where an iterator has the members of its item, as a pointer does
-        return external("tuple", *value[2]) if value[1] == "map" else _held(value)
-    if value[1] == "tuple":
+def _plain_property(value: v.External, name: str) -> Values:
+    if name in _ITERATORS:  # an iterator has the members of its item, as a pointer does
+        return external("tuple", *v.arguments_of(value)) if value.name == "map" else _held(value)
+    if value.name == "tuple":
         return _argument(value, {"first": 0, "key": 0, "second": 1, "value": 1}.get(name, 2))
-    if value[1] == "map" and name in ("keys", "values"):
+    if value.name == "map" and name in ("keys", "values"):
         return external("list", _argument(value, int(name == "values")))
-    return _held(value) if value[1] == "list" and name in ("first", "last") else ()
+    return _held(value) if value.name == "list" and name in ("first", "last") else ()
 
 
-def _method(r: Resolver, unit: Unit, name: str, value: Value, operands: list[int]) -> Values:
+def _method(r: Resolver, unit: Unit, name: str, value: v.External, operands: tuple[int, ...] = ()) -> Values:
     meaning, held = _RESULTS.get(name, "item" if name in _PROPERTIES else ""), _held(value)
-    if name == "join" and value[1] == "list":
+    if name == "join" and value.name == "list":
         return external("string")
     if name in ("begin", "find") and unit.rules.declares_apart:
         return _plain_property(value, "iterator")
     if meaning == "item" or (meaning == "option" and unit.rules.plain_items):
         return held
+    if meaning == "option":
+        option = external("option", held)
+        return external("pointer", merge([option, held])) if name in ("lock", "read", "write") else option
+    if meaning in ("mapped", "flattened") and operands:
+        made = signatures.result(r, r.evaluate(unit, operands[0]))
+        return external(value.name, made if meaning == "mapped" else item(r, unit, made, f.EACH))
+    return _rearranged(meaning, value, held)
+
+
+def _rearranged(meaning: str, value: v.External, held: Values) -> Values:
     if meaning == "same":
         return (value,)
-    if meaning == "option":
-        return (
-            external("option", held)
-            if name not in ("lock", "read", "write")
-            else external("pointer", merge([external("option", held), held]))
-        )
     if meaning in ("values", "keys"):
         return external("list", held if meaning == "values" else _argument(value, 0))
     if meaning in ("entries", "numbered"):
-        return external("list", external("tuple", _argument(value, 0) if value[1] == "map" else (), held))
-    if meaning == "mapped" and operands:
-        return external(value[1], signatures.result(r, r.evaluate(unit, operands[0])))
-    if meaning == "flattened" and operands:
-        return external(value[1], item(r, unit, signatures.result(r, r.evaluate(unit, operands[0])), f.EACH))
+        return external("list", external("tuple", _argument(value, 0) if value.name == "map" else (), held))
     if meaning in ("keyed", "grouped"):
         return external("map", (), held if meaning == "keyed" else external("list", held))
     return _argument(value, int(meaning == "second")) if meaning in ("first", "second") else ()
 
 
-def call(r: Resolver, unit: Unit, callee: Value, operands: list[int], explicit: tuple[Values, ...]) -> Values:
-    if callee[0] == v.METHOD:
-        return _method(r, unit, callee[1], callee[2], operands)
-    if callee[2] is not None:
+def call(
+    r: Resolver, unit: Unit, callee: v.External | v.Method, operands: tuple[int, ...], explicit: tuple[Values, ...]
+) -> Values:
+    if isinstance(callee, v.Method):
+        return _method(r, unit, callee.name, callee.of, operands)
+    if callee.arguments is not None:
         return ()
-    *path, last = callee[1].split(".")
-    holder = path[-1] if path else ""
+    holder, last = ["", *callee.name.split(".")][-2:]
     given = r.evaluate(unit, operands[0]) if operands else ()
     if last in ("Some", "Ok"):
         return external("option", given)
@@ -219,69 +213,64 @@ def call(r: Resolver, unit: Unit, callee: Value, operands: list[int], explicit: 
     if holder == "Object" and last in ("values", "entries"):
         held = item(r, unit, given, f.ANY_ITEM)
         return external("list", held if last == "values" else external("tuple", (), held))
-    if (holder, last) in (
-        ("Object", "assign"),
-        ("Object", "freeze"),
-        ("Object", "create"),
-        ("Objects", "requireNonNull"),
-    ):
+    if f"{holder}.{last}" in ("Object.assign", "Object.freeze", "Object.create", "Objects.requireNonNull"):
         return merge(r.evaluate(unit, each) for each in operands[: 3 if last == "assign" else 1])
     if last in ("toString", "ToString"):
         return external("string")
     if holder == "string" or last in ("str", "repr", "len", "int", "open"):
         return outside("builtin")
-    if last[:1].isupper() or last in _SHAPES:
-        return external_type(r, callee[1], explicit)
-    return ()
+    return external_type(r, callee.name, explicit) if last[:1].isupper() or last in _SHAPES else ()
 
 
 def expected(callee: Value, position: int) -> Values:
     """The type of a callback's parameter, or of the callback that a container's method takes."""
-    if callee[0] == v.EXTERNAL and callee[1] == "callback":
+    if type(callee) is v.External and callee.name == "callback":
         return _argument(callee, position)
-    if callee[0] != v.METHOD:
+    if not isinstance(callee, v.Method):
         return ()
-    held = _held(callee[2])
-    if callee[1] in _VISITORS:
-        if callee[2][1] == "map" and callee[1] != "forEach":
-            held = external("tuple", _argument(callee[2], 0), held)
-        return external("callback", held, held if callee[1] == "sort" else ())
-    return held if callee[1] in ("push", "unshift", "add") or (callee[1] == "set" and position) else ()
+    held = _held(callee.of)
+    if callee.name in _VISITORS:
+        if callee.of.name == "map" and callee.name != "forEach":
+            held = external("tuple", _argument(callee.of, 0), held)
+        return external("callback", held, held if callee.name == "sort" else ())
+    return held if callee.name in ("push", "unshift", "add") or (callee.name == "set" and position) else ()
 
 
 def item(r: Resolver, unit: Unit, values: Values, which: int, depth: int = 0) -> Values:
     if which == f.RECEIVER:
-        return merge(_held(each) for each in values if each[:2] == (v.EXTERNAL, "receiver"))
+        return merge(_held(each) for each in values if type(each) is v.External and each.name == "receiver")
     groups = []
     for value in v.concrete(values) if depth < 3 else ():
-        if value[0] == v.EXTERNAL:
+        if type(value) is v.External:
             groups.append(_builtin_item(r, unit, value, which, depth))
-        elif value[0] == v.DEFINED:  # Generic[T], or iterating over an enumeration
-            groups.append(r.instance(value[1]) if which == f.EACH else (value,))
-        elif value[0] in (v.INSTANCE, v.OBJECT):
-            name = unit.rules.iterate_member if which == f.EACH else unit.rules.index_member
-            held = r.values_of(members.of(r, unit, (value,), name, extend=False))
-            held = tuple(
-                each for each in held if each[0] != v.METHOD and (each[0] != v.EXTERNAL or each[2] is not None)
-            )
-            if held and name != f.INDEXED:
-                held = signatures.result(r, held)
-                held = item(r, unit, held, which, depth + 1) if which == f.EACH else held
-            if not held and value[0] == v.INSTANCE:
-                others = v.substitute(members.lineage(r, value[1]).others, (r.arguments_for(value[1], value[2]),))
-                held = item(r, unit, others, which, depth + 1)
-            groups.append(held)
+        elif type(value) is v.Defined:  # Generic[T], or iterating over an enumeration
+            groups.append(r.instance(value.sym) if which == f.EACH else (value,))
+        elif type(value) is v.Instance or type(value) is v.Object:
+            groups.append(_own_item(r, unit, value, which, depth))
     return merge(groups)
 
 
-def _builtin_item(r: Resolver, unit: Unit, value: Value, which: int, depth: int) -> Values:
-    shape = value[1]
+def _own_item(r: Resolver, unit: Unit, value: Value, which: int, depth: int) -> Values:
+    name = unit.rules.iterate_member if which == f.EACH else unit.rules.index_member
+    held = r.values_of(members.of(r, unit, (value,), name, extend=False))
+    held = tuple(each for each in held if type(each) is not v.Method and not v.is_opaque(each))
+    if held and name != f.INDEXED:
+        held = signatures.result(r, held)
+        held = item(r, unit, held, which, depth + 1) if which == f.EACH else held
+    if not held and isinstance(value, v.Instance):
+        others = v.substitute(members.lineage(r, value.sym).others, (r.arguments_for(value.sym, value.arguments),))
+        return item(r, unit, others, which, depth + 1)
+    return held
+
+
+def _builtin_item(r: Resolver, unit: Unit, value: v.External, which: int, depth: int) -> Values:
+    shape = value.name
     if shape == "tuple":
-        return _argument(value, which) if which >= 0 else merge(value[2] or ())
+        return _argument(value, which) if which >= 0 else merge(v.arguments_of(value))
     if shape == "pointer":
         return item(r, unit, _held(value), which, depth + 1)
     if shape in ("map", "record"):
-        if which == f.EACH_KEY or (which == f.EACH and unit.rules.family == "python"):
+        if which == f.EACH_KEY or (which == f.EACH and unit.rules.iterates_keys):
             return _argument(value, 0)
-        return external("tuple", *value[2] or ()) if which == f.EACH else _held(value)
+        return external("tuple", *v.arguments_of(value)) if which == f.EACH else _held(value)
     return _held(value) if shape in ("option", "channel") or (shape == "list" and which != f.EACH_KEY) else ()

@@ -1,15 +1,15 @@
-"""The four parts of binding that call one another: a file, the project, the resolver and a language's rules.
+"""What binding works with, and its parts that call one another: the project, the resolver and a language's rules.
 
 The modules that do the work import these, and so need not import each other.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
-from ctxe.graph import values as v
-from ctxe.graph.values import Substitutions, Value, Values
+import msgspec
+
 from ctxe.store.rows import File
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS
@@ -38,9 +38,77 @@ class Unit:
         return self.id << f.LOCAL_ID_BITS | self.symbols[position].id
 
 
-Sym = tuple[Unit, int]  # a file, and a position among its symbols
-# What a name stands for: a symbol with the substitutions that its value needs, or no symbol and just values.
-Hit = tuple[Sym | None, Any]
+class Sym(msgspec.Struct, frozen=True, gc=False):
+    unit: Unit
+    position: int  # among its symbols
+
+
+class _Value(msgspec.Struct, frozen=True, eq=False):
+    """What an expression may be at run time, as far as the source tells."""
+
+
+class Defined(_Value, frozen=True):
+    sym: Sym  # a type or a namespace itself
+
+
+class Instance(_Value, frozen=True):
+    sym: Sym  # of its type
+    arguments: tuple["Values", ...] = ()
+
+
+class Function(_Value, frozen=True):
+    unit: Unit
+    shape: f.Function[int]
+    substitutions: "Substitutions" = ()
+
+
+class Object(_Value, frozen=True):
+    unit: Unit
+    shape: f.Object[int]
+    substitutions: "Substitutions" = ()
+
+
+class Module(_Value, frozen=True):
+    where: Unit | str  # a file, or a package's name or folder
+    rules: "Rules"
+
+
+class External(_Value, frozen=True):
+    name: str  # dotted, from outside the workspace
+    arguments: tuple["Values", ...] | None = None  # None if it is not known to be an instance
+
+
+class Variable(_Value, frozen=True):
+    """A type variable; or, with no name, what `later` makes of the variable `root` once that is given."""
+
+    name: str
+    bound: "Values" = ()
+    root: str = ""
+    later: Callable[["Values"], "Values"] | None = None
+
+
+class Super(_Value, frozen=True):
+    of: "Value"  # an instance, whose own type is to be skipped
+
+
+class Method(_Value, frozen=True):
+    name: str
+    of: External  # the built-in container that it is called on
+
+
+Value: TypeAlias = Defined | Instance | Function | Object | Module | External | Variable | Super | Method
+Values: TypeAlias = tuple[Value, ...]  # none at all means that nothing is known
+Substitutions: TypeAlias = tuple[dict[str, Values], ...]  # for type variables, applied in order
+
+
+class Hit(msgspec.Struct, frozen=True, eq=False):
+    """What a name stands for: a symbol with the substitutions that its value needs, or no symbol and just values."""
+
+    sym: Sym | None
+    substitutions: Substitutions = ()
+    values: Values = ()
+
+
 Token = tuple[int, str]  # (file id, name) for a name in a file, and (0, key) for a key or a path
 
 
@@ -53,6 +121,7 @@ class Project(Protocol):
     def unit(self, file_id: int) -> Unit: ...
     def has(self, path: str) -> bool: ...
     def at(self, path: str) -> Unit: ...
+    def paths(self, key: str) -> list[str]: ...
     def manifest(self, path: str) -> Manifest: ...
     def has_folder(self, path: str) -> bool: ...
     def named(self, name: str) -> list[str]: ...
@@ -71,10 +140,13 @@ class Resolver(Protocol):
 
     def apart(self) -> "Resolver": ...
     def declared(self, sym: Sym) -> Declared: ...
-    def about(self, subject: object, key: Any, meanwhile: T, work: Callable[[], T]) -> T: ...
-    def once(self, key: Any, meanwhile: T, work: Callable[[], T]) -> T: ...
+    def kind(self, sym: Sym) -> str: ...
+    def primary(self, sym: Sym) -> int: ...
+    def about(self, subject: object, key: Hashable, meanwhile: T, work: Callable[[], T]) -> T: ...
+    def once(self, key: Hashable, meanwhile: T, work: Callable[[], T]) -> T: ...
     def evaluate(self, unit: Unit, number: int) -> Values: ...
     def denote(self, unit: Unit, number: int, as_type: bool = False) -> list[Hit]: ...
+    def owners(self, sym: Sym) -> Values: ...
     def chosen(self, unit: Unit, number: int) -> int: ...
     def prefer(self, hits: list[Hit], as_type: bool) -> list[Hit]: ...
     def values_of(self, hits: list[Hit]) -> Values: ...
@@ -83,7 +155,7 @@ class Resolver(Protocol):
     def instance(self, sym: Sym, arguments: tuple[Values, ...] = ()) -> Values: ...
     def in_table(self, unit: Unit, table: int, name: str) -> list[Hit]: ...
     def attached(self, sym: Sym, name: str) -> list[Hit]: ...
-    def external_member(self, unit: Unit, value: Value, name: str) -> list[Hit]: ...
+    def external_member(self, unit: Unit, value: External, name: str) -> list[Hit]: ...
 
 
 class Rules(ABC):
@@ -100,6 +172,12 @@ class Rules(ABC):
     accessors = False  # a field may be reached through a getter's name, or a getter through a field's
     imports_symbols = False  # an import names a symbol, and its file is known only through that
     plain_items = False  # `first()` of a collection is an item, not an option
+    has_open_values = False  # a variable or a function may have members put on it
+    calls_through_class = False  # `Base.method(self)` passes the receiver, and a constructor's keyword may name a field
+    converts_by_call = False  # `Type(value)` is a conversion
+    embeds = False  # the methods of a base that is no interface are hidden, not overridden
+    spreads_arrays = False  # an array fits a variable list of parameters as it is
+    iterates_keys = False  # a loop over a map goes over its keys
     first_base_wins = False  # all of one base's ancestors come before the next base
     shared_table: int | None = None  # the table that a wildcard import of a file takes in, where modules are files
     file_router = ""  # the variable that holds the routes of a file which is mounted as a whole
@@ -113,15 +191,15 @@ class Rules(ABC):
         self.family = family
 
     @abstractmethod
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        """What an IMPORT, REQUIRE or DOTTED expression names."""
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        """What an import names."""
 
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
-        return r.in_table(module, f.FILE, name)
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
+        return r.in_table(module, self.shared_table or f.FILE, name) if isinstance(module, Unit) else []
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         """A name that no enclosing symbol declares."""
-        return r.in_table(unit, f.FILE, name) or [(None, v.outside(name))]
+        return r.in_table(unit, f.FILE, name) or self.outside(name)
 
     def in_namespace(self, r: Resolver, namespace: Sym, name: str) -> list[Hit]:
         """A name that another file adds to a namespace."""
@@ -141,7 +219,7 @@ class Rules(ABC):
 
     def holds_members(self, unit: Unit, position: int) -> bool:
         """Whether this variable or function has had members put on it."""
-        return False
+        return self.has_open_values and position in unit.outline.tables
 
     def parts(self, r: Resolver, sym: Sym) -> list[Sym]:
         """The declarations that make up a type, this one first."""
@@ -155,16 +233,18 @@ class Rules(ABC):
 
     def refine_member(self, r: Resolver, unit: Unit, receivers: Values, name: str, hits: list[Hit]) -> list[Hit]:
         """What a member is in a language with extensions, given what the receivers' own types declare."""
-        return hits if any(hit[0] for hit in hits) else self.extensions(r, unit, receivers, name) or hits
+        return hits if any(hit.sym for hit in hits) else self.extensions(r, unit, receivers, name) or hits
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         return []
 
-    def signature_of(self, r: Resolver, instance: Value) -> Values:
-        """The function that an instance stands for, when its type is a function type with a name."""
-        return v.substitute(
-            r.evaluate(instance[1][0], r.declared(instance[1]).value), (r.arguments_for(*instance[1:]),)
-        )
+    def signature_of(self, r: Resolver, instance: Instance) -> Values | None:
+        """The function that an instance stands for, if the language knows better than its type's own value."""
+        return None
+
+    def implied(self, r: Resolver, sym: Sym) -> Iterable[tuple[Sym, list[tuple[Sym, Sym]]]]:
+        """The types that implement this one without saying so, each with pairs of its members and this one's."""
+        return ()
 
     def provided(self, r: Resolver, unit: Unit, name: str, scope: int) -> Values:
         """What a test framework passes for a parameter."""
@@ -193,5 +273,13 @@ class Rules(ABC):
         """What a file of code says about where modules are, as a bundler's configuration does."""
         return None
 
-    def module(self, where: Any) -> list[Hit]:
-        return [(None, ((v.MODULE, where, self),))]
+    def module(self, where: Unit | str) -> list[Hit]:
+        return [Hit(None, (), (Module(where, self),))]
+
+    def outside(self, name: str) -> list[Hit]:
+        return [Hit(None, (), (External(name[-80:]),))]
+
+    def file(self, r: Resolver, unit: Unit, written: str, find: Callable[[Project, str, str], str | None]) -> list[Hit]:
+        """The file that `find` says an import in this folder means, or else something from outside."""
+        path = r.project.remember((self.family, unit.folder, written), lambda: find(r.project, unit.folder, written))
+        return self.module(r.project.at(path)) if path else self.outside(written)

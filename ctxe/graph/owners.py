@@ -31,7 +31,7 @@ def members_for(r: Resolver, key: str, types: Iterable[Sym], *, loose: bool = Fa
     if len(ids) <= FEW or not r.shares_work:
         return r.project.keyed(key)
     owners = owners_of(r, key)
-    places = {at for unit, position in types for at in owners.of_type.get(unit.symbol_id(position), ())}
+    places = {at for sym in types for at in owners.of_type.get(sym.unit.symbol_id(sym.position), ())}
     return [r.project.symbol(ids[at]) for at in sorted(places.union(owners.loose if loose else ()))]
 
 
@@ -43,9 +43,8 @@ def owners_of(r: Resolver, key: str) -> Owners:
 def watch(r: Resolver, unit: Unit) -> None:
     """Called while this file is bound, so that it is bound again when its members' types would change."""
     for symbol in unit.symbols:
-        for tag, head, _ in r.evaluate(unit, symbol.owner):
-            if tag in (v.INSTANCE, v.DEFINED):
-                r.declared(head)
+        for owner in v.types(r.evaluate(unit, symbol.owner)):
+            r.declared(owner)
 
 
 def tokens_of(packed_keys: bytes) -> Iterator[Token]:
@@ -60,11 +59,10 @@ def _token(hashed_key: int) -> Token:
 def _sorted(r: Resolver, key: str) -> Owners:
     owners = Owners({}, [], set())
     for at, member in enumerate(r.project.keyed(key)):
-        for tag, head, _ in r.evaluate(member[0], r.declared(member).owner):
-            if tag != v.INSTANCE:
-                owners.loose.append(at)
-            if tag in (v.INSTANCE, v.DEFINED):
-                owners.of_type.setdefault(number := head[0].symbol_id(head[1]), []).append(at)
-                if r.declared(head).bases or r.declared(head).value:
-                    owners.embedding.add(number)
+        values = r.owners(member)
+        owners.loose.extend(at for each in values if not isinstance(each, v.Instance))
+        for owner in v.types(values):
+            owners.of_type.setdefault(number := owner.unit.symbol_id(owner.position), []).append(at)
+            if r.declared(owner).bases or r.declared(owner).value:
+                owners.embedding.add(number)
     return owners

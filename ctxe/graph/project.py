@@ -6,7 +6,7 @@ A file is bound again when an edit changes any token that its binding consulted,
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -39,7 +39,7 @@ class StoredProject:
         self._load, self._rules_for = load, rules_for
         self._units: dict[int, Unit] = {}
         self._loaded_bytes = 0
-        self._remembered: dict[Hashable, tuple[Any, set[Token]]] = {}
+        self._remembered: dict[Hashable, tuple[object, set[Token]]] = {}
         self._remembered_tokens = 0
         self._keyed: dict[str, list[int]] = {}
         ordered = sorted(keys, key=lambda file_id: files[file_id].path)  # ids depend on history, and results must not
@@ -95,12 +95,16 @@ class StoredProject:
             self._keyed[key] = self._symbols[first:last].tolist()
         return self._keyed[key]
 
+    def paths(self, key: str) -> list[str]:
+        """Of the files that have this key, or a symbol with it."""
+        return [self.files[each >> LOCAL_ID_BITS].path for each in self.ids(key)]
+
     def keyed(self, key: str) -> list[Sym]:
         return [self.symbol(each) for each in self.ids(key)]
 
     def symbol(self, symbol_id: int) -> Sym:
         unit = self.unit(symbol_id >> LOCAL_ID_BITS)
-        return unit, unit.positions[symbol_id % (1 << LOCAL_ID_BITS)]
+        return Sym(unit, unit.positions[symbol_id % (1 << LOCAL_ID_BITS)])
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Do path work once for all files. The result must hold no Unit, since those are dropped and loaded again."""
@@ -115,7 +119,7 @@ class StoredProject:
             self._remembered[key] = (work(), self.consulted)
             self._remembered_tokens += len(self.consulted)
             self.consulted = outer
-        return self._remembered[key]
+        return cast(tuple[T, set[Token]], self._remembered[key])
 
     @cached_property
     def _folders(self) -> set[str]:

@@ -13,6 +13,9 @@ STANDINGS = (*CONFIDENCES, "external", "unknown", "missing", "undeclared")
 EXACT, HIGH, LIKELY, POSSIBLE, EXTERNAL, UNKNOWN, MISSING, UNDECLARED = range(8)
 THROUGH_SUPER = "super"  # the origin of a reference that names a base's member outright, so that no override can answer
 
+WIRE_KINDS = ("request", "rpc", "event", "job")  # these come from joining ends, and not from one file's names
+REFERENCE_KINDS = ("call", "new", "type", "inherit", "decorator", "value", "import", "string", "key", *WIRE_KINDS)
+
 RELATIONS = ("extends", "implements", "overrides")
 EXTENDS, IMPLEMENTS, OVERRIDES = range(3)
 
@@ -92,6 +95,6 @@ class Edges(msgspec.Struct, frozen=True):
     target_file: "NDArray[Any]"
     source: "NDArray[Any]"  # symbol ids; 0 for code outside any symbol
     target: "NDArray[Any]"
-    kind: "NDArray[Any]"  # positions in syntax.facts.REFERENCE_KINDS
+    kind: "NDArray[Any]"  # positions in REFERENCE_KINDS
     confidence: "NDArray[Any]"  # positions in CONFIDENCES
     count: "NDArray[Any]"

@@ -10,12 +10,11 @@ from typing import Literal
 import msgspec
 
 from ctxe.graph import rows
-from ctxe.graph.rows import Edges, Entry, Import, Parameter, Reference, Relation, Symbol
+from ctxe.graph.rows import REFERENCE_KINDS, Edges, Entry, Import, Parameter, Reference, Relation, Symbol
 from ctxe.store import graph_reads as store
 from ctxe.store.connection import Connection
 from ctxe.store.graph_writes import SHIFT
 from ctxe.store.rows import File
-from ctxe.syntax.facts import REFERENCE_KINDS
 
 _LAST_LINE = 2**31 - 1
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ctxe.graph.rows import THROUGH_SUPER, Reference, Symbol
+from ctxe.graph.rows import THROUGH_SUPER, WIRE_KINDS, Reference, Symbol
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import parse
 from ctxe.query.occurrences import unbound_note
@@ -18,7 +18,6 @@ from ctxe.query.spans import Span
 from ctxe.query.uses import CALLS, SURE, best_first, doubt, is_test, relatives, uses_by, uses_of, with_members
 from ctxe.query.walks import walk
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
-from ctxe.syntax.facts import WIRE_KINDS
 from ctxe.syntax.guards import guards
 from ctxe.syntax.parsing import Parsed
 

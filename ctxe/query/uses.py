@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from ctxe.graph.rows import CONFIDENCES, STANDINGS, Reference, Symbol
+from ctxe.graph.rows import CONFIDENCES, STANDINGS, WIRE_KINDS, Reference, Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.languages import FULLY_BOUND, family_of
 from ctxe.syntax.definitions import TYPE_KINDS, VALUE_KINDS
-from ctxe.syntax.facts import WIRE_KINDS
 
 SURE = CONFIDENCES[:2]
 CALLS = ("call", "new", "decorator", *WIRE_KINDS)  # the kinds of reference that make their target run

@@ -36,7 +36,7 @@ CREATE TABLE graph_ends (file_id INTEGER, ends BLOB);  -- of the files that have
 CREATE TABLE graph_entries (file_id INTEGER, line INTEGER, kind VARCHAR, label VARCHAR, handler BIGINT);
 """
 WIRE_COLUMNS = "file_id line col name kind standing source target origin"
-KEY_KIND, FIRST_WIRE_KIND = 8, 9  # in syntax.facts.REFERENCE_KINDS
+KEY_KIND, FIRST_WIRE_KIND = 8, 9  # in graph.rows.REFERENCE_KINDS
 _SYMBOL_COLUMNS = (
     "file_id id parent main name qualified kind line col start_line end_line signature doc visibility parameters "
     "decorators owner"

@@ -11,8 +11,8 @@ from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.facts import NOTHING, Expr
-from ctxe.syntax.parsing import Parsed, Syntax, run_query
-from ctxe.syntax.reader import Reader
+from ctxe.syntax.parsing import Captures, Parsed, Syntax, run_query
+from ctxe.syntax.reader import Reader, Reference
 
 _KINDS = {"call": f.AS_CALL, "new": f.AS_NEW, "type": f.AS_TYPE, "inherit": f.AS_BASE, "value": f.AS_VALUE}
 _SELF = frozenset({"this", "self", "Self", "__MODULE__"})
@@ -28,19 +28,19 @@ def _lay_out(r: Reader) -> None:
         if (above and above.kind in CALLABLE_KINDS) or (definition.visibility == "private" and not above):
             draft.flags |= f.HIDDEN
         if definition.owner:
-            draft.owner = _path(definition.owner, (f.SYMBOL, table) if above else NOTHING)
+            draft.owner = _path(definition.owner, f.Symbol(table) if above else NOTHING)
             if definition.kind in CALLABLE_KINDS:
                 continue
-        r.put(table, definition.name, (f.SYMBOL, index))
+        r.put(table, definition.name, f.Symbol(index))
         if above and definition.name in _CONSTRUCTORS:
-            r.put(table, f.CONSTRUCTOR, (f.SYMBOL, index))
+            r.put(table, f.CONSTRUCTOR, f.Symbol(index))
 
 
 def _path(written: str, scope: Expr) -> Expr:
     first, *rest = written.split(".")
-    value: Expr = (f.NAME, first, scope)
+    value: Expr = f.Name(first, scope)
     for name in rest:
-        value = (f.MEMBER, name, value)
+        value = f.Member(name, value)
     return value
 
 
@@ -48,9 +48,9 @@ def _this(r: Reader, index: int) -> Expr:
     while index >= 0:
         draft = r.symbols[index]
         if draft.owner is not NOTHING:
-            return (f.TYPE, None, draft.owner)
+            return f.Type(draft.owner)
         if draft.definition.kind in TYPE_KINDS or draft.definition.kind == "module":
-            return (f.TYPE, None, (f.SYMBOL, index))
+            return f.Type(f.Symbol(index))
         index = draft.container
     return NOTHING
 
@@ -60,7 +60,7 @@ def _receiver(r: Reader, node: Node, holder: int, scope: Expr, syntax: Syntax) -
     if written in _SELF:
         return _this(r, holder)
     if written in _SUPER:
-        return (f.SUPER, None, _this(r, holder))
+        return f.Super(_this(r, holder))
     written = written.replace("::", ".").strip(".")
     names_a_type = written[:1].isupper() or syntax.variables_are_modules
     if not names_a_type or not written.replace(".", "").isidentifier():
@@ -68,40 +68,42 @@ def _receiver(r: Reader, node: Node, holder: int, scope: Expr, syntax: Syntax) -
     return _path(written if syntax.modules_are_types else written.rpartition(".")[2], scope)
 
 
+def _matches(r: Reader, parsed: Parsed) -> list[tuple[Node, str, Captures]]:
+    """Each name's node, role and captures, in order. Of two patterns that capture one name, the earlier wins."""
+    found: dict[int, tuple[Node, str, Captures]] = {}
+    for _, captures in sorted(run_query(parsed, "references.scm"), key=lambda match: match[0]):
+        role = next(name for name in captures if name in _KINDS or name in ("import", "local"))
+        found.setdefault(captures[role][0].start_byte, (captures[role][0], role, captures))
+    return [found[byte] for byte in sorted(found) if byte not in r.at]
+
+
 def read_calls(r: Reader, parsed: Parsed) -> None:
     _lay_out(r)
-    found: dict[int, tuple[int, str, dict[str, list[Node]]]] = {}
-    for pattern, captures in run_query(parsed, "references.scm"):
-        role = next(name for name in captures if name in _KINDS or name in ("import", "local"))
-        byte = captures[role][0].start_byte
-        if byte not in r.at and (byte not in found or pattern < found[byte][0]):
-            found[byte] = (pattern, role, captures)
     holder, following = -1, 0
-    scopes = [(f.SYMBOL, index) for index in range(len(r.symbols))]
     variables: set[tuple[int, str]] = set()
-    for byte in sorted(found):
-        while following < len(r.symbols) and r.symbols[following].definition.start_byte <= byte:
+    for node, role, captures in _matches(r, parsed):
+        while following < len(r.symbols) and r.symbols[following].definition.start_byte <= node.start_byte:
             holder, following = following, following + 1
-        while holder >= 0 and r.symbols[holder].definition.end_byte <= byte:
+        while holder >= 0 and r.symbols[holder].definition.end_byte <= node.start_byte:
             holder = r.symbols[holder].container
-        _, role, captures = found[byte]
-        around = r.symbols[holder].container if role == "inherit" and holder >= 0 else holder
-        node, scope = captures[role][0], scopes[around] if around >= 0 else NOTHING
         name = r.text(node)[:200]
         if role == "import":
             module = name.strip("\"'<>")
-            r.imported((f.IMPORT, module), node, module)
-            continue
-        if role == "local":
+            r.imported(f.Import(module), node, module)
+        elif role == "local":
             variables.add((holder, name))
-            continue
-        if "receiver" in captures:
-            value: Expr = (f.MEMBER, name, _receiver(r, captures["receiver"][0], holder, scope, parsed.syntax))
-        elif (holder, name) in variables and role != "type":
-            continue
-        else:
-            value = (f.NAME, name, scope)
-        count = len(forms.parts(captures["arguments"][0])) if "arguments" in captures else -1
-        r.references.append([value, _KINDS[role], byte, name, count, ""])
-        if role == "inherit" and holder >= 0 and r.symbols[holder].definition.kind not in CALLABLE_KINDS:
-            r.symbols[holder].bases += ((f.TYPE, None, value),)
+        elif "receiver" in captures or role == "type" or (holder, name) not in variables:
+            _refer(r, parsed.syntax, name, role, captures, holder)
+
+
+def _refer(r: Reader, syntax: Syntax, name: str, role: str, captures: Captures, holder: int) -> None:
+    is_base = role == "inherit" and holder >= 0
+    around = r.symbols[holder].container if is_base else holder
+    scope = f.Symbol(around) if around >= 0 else NOTHING
+    value: Expr = f.Name(name, scope)
+    if "receiver" in captures:
+        value = f.Member(name, _receiver(r, captures["receiver"][0], holder, scope, syntax))
+    count = len(forms.parts(captures["arguments"][0])) if "arguments" in captures else -1
+    r.references.append(Reference(value, _KINDS[role], captures[role][0].start_byte, name, count))
+    if is_base and r.kind_of(holder) not in CALLABLE_KINDS:
+        r.symbols[holder].bases += (f.Type(value),)

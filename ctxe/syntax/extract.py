@@ -71,6 +71,5 @@ def _add_full_names(r: Reader) -> None:
     for line in r.source.split(b"\n"):
         if len(line) < 500 and not line.lstrip().startswith((b"#", b";")):
             for match in _FULL_NAME.finditer(line):
-                value = (f.DOTTED, match[1].decode())
-                r.references.append([value, f.AS_STRING, start + match.start(2), match[2].decode(), -1, ""])
+                r.refer_at(f.Dotted(match[1].decode()), f.AS_STRING, start + match.start(2), match[2].decode())
         start += len(line) + 1

@@ -1,53 +1,20 @@
 """What one file says, in a form that is the same for every language and needs no other file.
 
-An expression is a tuple `(operation, label, *operands)`. While a file is read the operands are expressions; once it is
-packed they are positions in the file's expression list. Local variables are gone by then: each use of one has been
+While a file is read, an expression's operands are expressions: it is an `Expr`. Once it is `Packed` they are positions
+in the file's list of expressions, where 0 is NOTHING. Local variables are gone by then: each use of one has been
 replaced by the expression that gives its value. A type is an expression too, whose value is an instance of the type.
 """
 
-from typing import Any, Final
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Final, Generic, TypeAlias, TypeGuard, TypeVar, get_args
 
 import msgspec
 
-Expr = tuple[Any, ...]
-
-# Operation            label, then operands
-UNKNOWN: Final = 0
-SYMBOL: Final = 1  # its position among the file's symbols
-NAME: Final = 2  # name; the SYMBOL whose scope it is written in
-MEMBER: Final = 3  # name; object
-IMPORT: Final = 4  # the module as written
-REQUIRE: Final = 5  # the same, but its value is what the module assigned to `module.exports`
-UNION: Final = 6  # -; alternatives
-VALUE: Final = 7  # -; an expression whose value is kept, but not what it names
-CALL: Final = 8  # argument count or -1; callee, type arguments, arguments
-TYPE: Final = 9  # -; what names the type, type arguments
-BUILTIN: Final = 10  # list, map, tuple, future, option or a scalar's name; type arguments
-TYPE_VARIABLE: Final = 11  # name; bound, default
-FUNCTION: Final = 12  # (fewest arguments, most or -1, parameters, *names); result, parameter types, type variables
-OBJECT: Final = 13  # member names; one value for each, then the objects spread into it
-ITEM: Final = 14  # a position, ANY_ITEM, or how it is iterated; collection
-AWAIT: Final = 15  # -; a future or an option
-ARGUMENT: Final = 16  # (position, argument count); callee, type arguments, wanted result, earlier arguments
-SUPER: Final = 17  # -; instance
-CLASS: Final = 18  # -; instance
-FIXTURE: Final = 19  # the name of a pytest fixture; the SYMBOL in whose scope it is asked for
-DOTTED: Final = 20  # a string that may be the full name of something
-LITERAL: Final = 21  # a string's text, where it can tell the alternatives of a union apart
-NARROW: Final = 22  # (member, texts, whether it equals one of them); a union
-LOOKUP: Final = 24  # name; type. The type of a member, which may have to wait for a type argument.
-FIRST: Final = 25  # -; what a name may mean, of which the first that is a symbol counts
-FIRST_KNOWN: Final = 26  # -; alternatives, of which the first with a value counts
-REFINED: Final = 27  # -; a value, a type that it was tested for
-TEXT: Final = 28  # the literal pieces of a string; what stands between each two
-KEY: Final = 29  # a channel and a key in it, such as "translation errors.full"
-LOCAL: Final = 23  # name; the scope. Only while reading: the variable may be declared further down.
-
-NOTHING: Final[Expr] = (UNKNOWN, None)
 ANY_ITEM, EACH, EACH_KEY, EACH_VALUE = -1, -2, -3, -4
-RECEIVER = -5  # the ITEM of a function type that is `this` inside the function
-LAST = -1  # the position of an ARGUMENT that goes to the last parameter
-PATH = "::"  # the label of a TYPE that stands before `::`, where it is the type itself and no instance
+RECEIVER = -5  # the Item of a function type that is `this` inside the function
+LAST = -1  # the position of an Argument that goes to the last parameter
 SELF = "this"  # the type variable that stands for the receiver
 # Members that have no name in the source.
 CONSTRUCTOR, CALLED, INDEXED, ASSIGNED, IMPLEMENTATION = "<new>", "()", "[]", "=", "<impl>"
@@ -56,8 +23,7 @@ MAIN_CLASS = "<class>"  # of a file
 # Tables that belong to no symbol.
 FILE, EXPORTS = -1, -2
 
-WIRE_KINDS = ("request", "rpc", "event", "job")  # these come from joining ends, and not from one file's names
-REFERENCE_KINDS = ("call", "new", "type", "inherit", "decorator", "value", "import", "string", "key", *WIRE_KINDS)
+# The kinds of reference, in the order of graph.rows.REFERENCE_KINDS.
 AS_CALL, AS_NEW, AS_TYPE, AS_BASE, AS_DECORATOR, AS_VALUE, AS_IMPORT, AS_STRING, AS_RESOURCE = range(9)
 AS_DECLARATION: Final = 98  # a prototype in C or C++: an import of its definition, and nothing if there is none
 AS_KEY: Final = 99  # a key or keyword that may name a field: a value if it binds, and nothing if not
@@ -78,8 +44,196 @@ IMPLIED: Final = 1024  # a field known only from an assignment, which a base may
 LOCAL_ID_BITS = 24
 REFERENCE_COLUMNS = 6  # site, line, column, enclosing symbol's local id, argument count or -1, keywords
 
+E = TypeVar("E", covariant=True)  # an operand
+T = TypeVar("T")
 
-class Declared(msgspec.Struct, array_like=True, gc=False):
+
+# Expressions keep the collector's support. Without it, freeing a long chain of them would overflow the stack.
+class _Fact(msgspec.Struct, frozen=True, array_like=True): ...
+
+
+class Unknown(_Fact, frozen=True, tag=0): ...
+
+
+class Symbol(_Fact, frozen=True, tag=1):
+    position: int  # among the file's symbols
+
+
+class Name(_Fact, Generic[E], frozen=True, tag=2):
+    name: str
+    scope: E  # the Symbol that it is written in
+
+
+class Member(_Fact, Generic[E], frozen=True, tag=3):
+    name: str
+    of: E
+
+
+class Import(_Fact, frozen=True, tag=4):
+    module: str  # as written
+
+
+class Require(_Fact, frozen=True, tag=5):
+    module: str  # named in the language's second way, such as `require` beside `import`
+
+
+class Dotted(_Fact, frozen=True, tag=6):
+    module: str  # a string that may be the full name of something
+
+
+class Key(_Fact, frozen=True, tag=7):
+    key: str  # with its channel, as in "translation errors.full"
+
+
+class Union(_Fact, Generic[E], frozen=True, tag=8):
+    alternatives: tuple[E, ...]
+
+
+class First(_Fact, Generic[E], frozen=True, tag=9):
+    alternatives: tuple[E, ...]  # what a name may mean, of which the first that is a symbol counts
+
+
+class FirstKnown(_Fact, Generic[E], frozen=True, tag=10):
+    alternatives: tuple[E, ...]  # of which the first with a value counts
+
+
+class Value(_Fact, Generic[E], frozen=True, tag=11):
+    of: E  # whose value is kept, but not what it names
+
+
+class Call(_Fact, Generic[E], frozen=True, tag=12):
+    count: int  # of arguments, or -1
+    callee: E
+    generics: E
+    arguments: tuple[E, ...] = ()  # the first few
+
+
+class Argument(_Fact, Generic[E], frozen=True, tag=13):
+    """What a call wants at one position."""
+
+    position: int
+    count: int
+    callee: E
+    generics: E
+    wanted: E  # of the call's result
+    earlier: tuple[E, ...] = ()
+
+
+class Type(_Fact, Generic[E], frozen=True, tag=14):
+    of: E  # what names it
+    arguments: tuple[E, ...] = ()
+    is_path: bool = False  # it stands before `::`, where it is the type itself and no instance
+
+
+class Builtin(_Fact, Generic[E], frozen=True, tag=15):
+    name: str  # list, map, tuple, future, option or a scalar's name
+    arguments: tuple[E, ...] = ()
+
+
+class TypeVariable(_Fact, Generic[E], frozen=True, tag=16):
+    name: str
+    bound: E
+    default: E
+
+
+class Function(_Fact, Generic[E], frozen=True, tag=17):
+    result: E
+    parameters: tuple[E, ...] = ()  # their types
+    variables: tuple[E, ...] = ()
+    fewest: int = 0  # arguments
+    most: int = -1
+    names: tuple[str, ...] = ()  # of a constructor's parameters
+
+
+class Object(_Fact, Generic[E], frozen=True, tag=18):
+    names: tuple[str, ...]
+    values: tuple[E, ...]  # one for each name
+    spreads: tuple[E, ...] = ()  # the objects whose members it has too
+
+
+class Item(_Fact, Generic[E], frozen=True, tag=19):
+    which: int  # a position, ANY_ITEM, or how it is iterated
+    of: E
+
+
+class Await(_Fact, Generic[E], frozen=True, tag=20):
+    of: E  # a future or an option
+
+
+class Super(_Fact, Generic[E], frozen=True, tag=21):
+    of: E  # an instance
+
+
+class Class(_Fact, Generic[E], frozen=True, tag=22):
+    of: E  # an instance
+
+
+class Fixture(_Fact, Generic[E], frozen=True, tag=23):
+    name: str  # of what a test framework passes
+    scope: E
+
+
+class Literal(_Fact, frozen=True, tag=24):
+    text: str  # of a string that can tell the alternatives of a union apart
+
+
+class Narrow(_Fact, Generic[E], frozen=True, tag=25):
+    """The alternatives of a union whose member equals one of these texts, or none of them."""
+
+    member: str
+    texts: tuple[str, ...]
+    equal: bool
+    of: E
+
+
+class Lookup(_Fact, Generic[E], frozen=True, tag=26):
+    name: str  # of a member whose type this is. It may have to wait for a type argument.
+    of: E
+
+
+class Refined(_Fact, Generic[E], frozen=True, tag=27):
+    of: E
+    tested: E  # a type that it was tested for
+
+
+class Text(_Fact, Generic[E], frozen=True, tag=28):
+    pieces: tuple[str, ...]  # the literal parts of a string
+    between: tuple[E, ...] = ()
+
+
+class Local(_Fact, frozen=True):
+    """Only while reading: the variable may be declared further down."""
+
+    name: str
+    scope: "Scope"
+
+
+Loaded: TypeAlias = Import | Require | Dotted
+_Naming: TypeAlias = Symbol | Name[E] | Member[E] | Loaded | Key | Union[E] | First[E]
+_Typing: TypeAlias = Type[E] | Builtin[E] | TypeVariable[E] | Function[E] | Object[E] | Literal | Lookup[E] | Text[E]
+_Flowing: TypeAlias = FirstKnown[E] | Value[E] | Call[E] | Argument[E] | Item[E] | Await[E] | Super[E] | Class[E]
+Expression: TypeAlias = Unknown | _Naming[E] | _Typing[E] | _Flowing[E] | Fixture[E] | Narrow[E] | Refined[E]
+Packed: TypeAlias = Expression[int]
+Expr: TypeAlias = Expression["Expr"] | Local
+
+NOTHING: Final[Expr] = Unknown()
+
+
+class Bound(_Fact, frozen=True):
+    value: Expr
+    how: int  # one of reader.py's INFERRED, TYPED and NAMED
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    parent: "Scope | None"
+    table: int | None  # where its declarations go, when they can be named from outside
+    container: Expr  # the nearest symbol with a table
+    this: Expr
+    names: dict[str, Bound] = field(default_factory=dict)
+
+
+class Declared(_Fact, frozen=True, gc=False):
     """A symbol as the resolver sees it. Holds no position, so moving code changes nothing here."""
 
     name: str
@@ -93,7 +247,7 @@ class Declared(msgspec.Struct, array_like=True, gc=False):
     bases: tuple[int, ...] = ()
     generics: tuple[int, ...] = ()
     keys: tuple[str, ...] = ()  # what other files find it by, when no import leads here
-    text: int = 0  # of a constant: a TEXT, or an OBJECT of them
+    text: int = 0  # of a constant: a Text, or an Object of them
 
 
 class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -107,50 +261,76 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     imports: dict[str, list[str]] = {}  # the same, for the package's private names
 
 
-class Outline(msgspec.Struct, array_like=True, gc=False):
+class Outline(_Fact, frozen=True, gc=False):
     """All that binding another file can need."""
 
     package: str = ""
     symbols: list[Declared] = []
-    expressions: list[Expr] = []
+    expressions: list[Packed] = []
     tables: dict[int, dict[str, int]] = {}  # the names in FILE, in EXPORTS, and in each symbol that has members
     wildcards: dict[int, list[int]] = {}  # for a table, the modules whose names it takes in
     manifest: Manifest | None = None
     keys: list[str] = []  # what the file as a whole is found by
 
 
-class End(msgspec.Struct, array_like=True, gc=False):
-    """One end of a wire, or a joint between routers. Its expressions become numbers when the file is packed."""
+class End(_Fact, Generic[E], frozen=True):
+    """One end of a wire, or a joint between routers."""
 
     # send, receive, run (a job that is named outright) or contract; alias (a variable that stands for a key);
     # or, of routers: prefix, mount, remount (in place of the router's own prefix) and offer (a mount of last resort).
     role: str
     channel: str
-    place: Any  # a byte; once packed, the line, the column and the local id of the symbol around it
-    key: Any = NOTHING
+    byte: int
+    key: E
+    router: E  # or the emitter of an event
     by: str = "text"  # or the key is an object, or has a type
     method: str = ""
-    handlers: list[Any] = []  # what the handler may be, likeliest first; or the routers that are mounted
-    router: Any = NOTHING  # or the emitter of an event
+    handlers: tuple[E, ...] = ()  # what the handler may be, likeliest first; or the routers that are mounted
     members: dict[str, str] = {}
     alias: str = ""
     detail: str = ""
     name: str = ""  # as written at its place
 
 
-class Body(msgspec.Struct, array_like=True, gc=False):
+class PlacedEnd(_Fact, frozen=True, gc=False):
+    line: int
+    column: int
+    source: int  # the local id of the symbol around it
+    end: End[int]
+
+
+class Site(_Fact, frozen=True, gc=False):
+    """What several references may share."""
+
+    expression: int
+    kind: int
+    name: str
+
+
+class Imported(_Fact, Generic[E], frozen=True):
+    value: E
+    line: int
+    module: str  # as written
+
+
+class Implementation(_Fact, Generic[E], frozen=True):
+    function: E  # in an object
+    member: E  # of a type, which it stands for
+
+
+class Body(_Fact, frozen=True, gc=False):
     """What only binding this file needs."""
 
-    expressions: list[Expr] = []  # numbered on from the outline's
-    sites: list[tuple[int, int, str]] = []  # expression, kind and name, once for all the references that share them
+    expressions: list[Packed] = []  # numbered on from the outline's
+    sites: list[Site] = []
     references: bytes = b""  # int32 rows of REFERENCE_COLUMNS
     keywords: list[str] = []  # comma-separated; the first is empty
-    imports: list[tuple[int, int, str]] = []  # expression, line, module as written
-    ends: list[End] = []
-    implementations: list[tuple[int, int]] = []  # a function in an object, and the member of a type that it stands for
+    imports: list[Imported[int]] = []
+    ends: list[PlacedEnd] = []
+    implementations: list[Implementation[int]] = []
 
 
-class Listed(msgspec.Struct, array_like=True, gc=False):
+class Listed(_Fact, frozen=True, gc=False):
     """A symbol as people see it."""
 
     id: int
@@ -171,21 +351,63 @@ class Listed(msgspec.Struct, array_like=True, gc=False):
     owner: str
 
 
-class Facts(msgspec.Struct, gc=False):
+class Facts(_Fact, frozen=True, gc=False):
     outline: Outline
     body: Body
     listed: list[Listed]
     owners: list[str] = []  # for each symbol, its owner as written
 
 
-def union(alternatives: list[Expr]) -> Expr:
-    known = [each for each in alternatives if each is not NOTHING]
-    return NOTHING if not known else known[0] if len(known) == 1 else (UNION, None, *known[:64])
+def union(alternatives: Iterable[Expr]) -> Expr:
+    some = [each for each in alternatives if each is not NOTHING]
+    return NOTHING if not some else some[0] if len(some) == 1 else Union(tuple(some[:64]))
 
 
-def builtin(name: str, *arguments: Expr) -> Expr:
-    return (BUILTIN, name, *arguments)
+def builtin(name: str, *arguments: Expr) -> Builtin[Expr]:
+    return Builtin(name, arguments)
 
 
-def called(callee: Expr) -> Expr:
-    return NOTHING if callee is NOTHING else (CALL, -1, callee, NOTHING)
+def is_builtin(value: Expr, name: str) -> TypeGuard[Builtin[Expr]]:
+    return isinstance(value, Builtin) and value.name == name
+
+
+def named_by(value: Expr) -> Expr:
+    """What names a type."""
+    return value.of if isinstance(value, Type) else NOTHING
+
+
+def known(value: Expr, otherwise: Expr) -> Expr:
+    return otherwise if value is NOTHING else value
+
+
+def called(callee: Expr, count: int = -1) -> Expr:
+    return NOTHING if callee is NOTHING else Call(count, callee, NOTHING)
+
+
+def parameter_of(callee: Expr, position: int) -> Expr:
+    return Argument(position, -1, callee, NOTHING, NOTHING)
+
+
+def object_of(members: Sequence[tuple[str, Expr]], spreads: Iterable[Expr] = ()) -> Expr:
+    return Object(tuple(name for name, _ in members), tuple(value for _, value in members), tuple(spreads))
+
+
+def name_of(expression: Expr | Packed) -> str:
+    """Empty if it has none."""
+    if isinstance(expression, Local | Member | Name | TypeVariable | Builtin):
+        return expression.name
+    return expression.module if isinstance(expression, Loaded) else ""
+
+
+def fields_with(expression: Expression[T] | End[T], convert: Callable[[T], int]) -> list[object]:
+    """Its fields, with each operand converted."""
+    fields = list(msgspec.structs.astuple(expression))
+    for at, is_one in _operands(type(expression)):
+        fields[at] = convert(fields[at]) if is_one else tuple(map(convert, fields[at]))
+    return fields
+
+
+@cache
+def _operands(kind: type) -> list[tuple[int, bool]]:
+    """The fields that hold one operand, or several."""
+    return [(at, it == E) for at, it in enumerate(kind.__annotations__.values()) if E in (it, *get_args(it))]

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
-from ctxe.syntax.facts import NOTHING, Expr
-from ctxe.syntax.reader import INFERRED, TYPED, Frame, Handler, Reader
+from ctxe.syntax.facts import NOTHING, Bound, Expr
+from ctxe.syntax.reader import INFERRED, TYPED, Frame, Reader
+
+Reading = Callable[[Reader, Node], Expr]  # a handler whose node has a value
 
 _MAX_RETURNS = 6
 
@@ -31,8 +34,11 @@ def child(node: Node | None, *types: str) -> Node | None:
     return next((each for each in node.children if each.type in types), None) if node else None
 
 
-def skip(r: Reader, node: Node) -> Expr:
-    return NOTHING
+def skip(r: Reader, node: Node) -> None: ...
+
+
+def field(name: str) -> Reading:
+    return lambda r, node: r.field(node, name)
 
 
 def name(r: Reader, node: Node) -> Expr:
@@ -44,10 +50,10 @@ def this(r: Reader, node: Node) -> Expr:
 
 
 def parent_type(r: Reader, node: Node) -> Expr:
-    return (f.SUPER, None, r.scope.this)
+    return f.Super(r.scope.this)
 
 
-def scalar(type_name: str) -> Handler:
+def scalar(type_name: str) -> Reading:
     value = f.builtin(type_name)
     return lambda r, node: value
 
@@ -58,8 +64,7 @@ def written_scalar(r: Reader, node: Node) -> Expr:
 
 def text_with_parts(r: Reader, node: Node) -> Expr:
     """An interpolated string."""
-    for each in node.named_children:
-        r.visit(each)
+    r.visit_all(node.named_children)
     return f.builtin("string")
 
 
@@ -69,6 +74,18 @@ def last(r: Reader, node: Node) -> Expr:
     for each in parts(node):
         value = r.expect(each, expected)
     return value
+
+
+def first(r: Reader, node: Node) -> Expr:
+    return next(iter(r.visit_all(parts(node))), NOTHING)
+
+
+def indexed(r: Reader, node: Node) -> Expr:
+    return f.Item(f.ANY_ITEM, first(r, node))
+
+
+def inner_type(r: Reader, node: Node) -> Expr:
+    return r.type(node.child_by_field_name("type"))
 
 
 def last_type(r: Reader, node: Node) -> Expr:
@@ -88,28 +105,31 @@ def any_type(r: Reader, node: Node) -> Expr:
 
 
 def type_name(r: Reader, node: Node) -> Expr:
-    return (f.TYPE, None, r.use(node, f.AS_TYPE))
+    return f.Type(r.use(node, f.AS_TYPE))
 
 
-def as_type(read: Handler) -> Handler:
+def as_type(read: Reading) -> Reading:
     """Read a name or path, as the type that it names."""
 
     def handler(r: Reader, node: Node) -> Expr:
         since = len(r.references)
         value = read(r, node)
         r.mark(value, f.AS_TYPE, since)
-        return (f.TYPE, None, value)
+        return f.Type(value)
 
     return handler
 
 
 def applied(r: Reader, base: Expr, arguments: Node | None) -> Expr:
     """A generic type with its arguments."""
-    values = [r.type(each) for each in parts(arguments)]
-    return (*base[:3], *values) if base[0] == f.TYPE else base
+    return given(base, [r.type(each) for each in parts(arguments)])
 
 
-def collection(shape: str, *fields: str) -> Handler:
+def given(base: Expr, arguments: Iterable[Expr]) -> Expr:
+    return replace(base, arguments=tuple(arguments)) if isinstance(base, f.Type) else base
+
+
+def collection(shape: str, *fields: str) -> Reading:
     """A built-in generic type whose arguments are in these fields, or are all of its children."""
 
     def handler(r: Reader, node: Node) -> Expr:
@@ -119,36 +139,35 @@ def collection(shape: str, *fields: str) -> Handler:
     return handler
 
 
-def sequence(r: Reader, node: Node) -> Expr:
+def sequence(r: Reader, node: Node) -> f.Builtin[Expr]:
     expected = r.expected.pop(node.id, None)
-    item = (f.ITEM, f.ANY_ITEM, expected) if expected else NOTHING
+    item = f.Item(f.ANY_ITEM, expected) if expected else NOTHING
     return f.builtin("list", f.union([r.expect(each, item) for each in node.named_children][:3]))
 
 
 def fixed_sequence(r: Reader, node: Node) -> Expr:
-    return f.builtin("tuple", *[r.visit(each) for each in parts(node)][:8])
+    return f.builtin("tuple", *r.visit_all(parts(node))[:8])
 
 
-def member(target: str, attribute: str) -> Handler:
+def member(target: str, attribute: str) -> Reading:
     return lambda r, node: r.member(r.visit(node.child_by_field_name(target)), node.child_by_field_name(attribute))
 
 
-def subscript(target: str, index: str) -> Handler:
+def subscript(target: str, index: str) -> Reading:
     def handler(r: Reader, node: Node) -> Expr:
         value = r.field(node, target)
         keys = node.children_by_field_name(index)
-        for key in keys:
-            r.visit(key)
+        r.visit_all(keys)
         written = r.text(keys[0]) if keys else ""
         if value is NOTHING or (keys and keys[0].type in ("slice", "range_expression")):
             return value
-        return (f.ITEM, int(written) if len(written) == 1 and written in "01234567" else f.ANY_ITEM, value)
+        return f.Item(int(written) if len(written) == 1 and written in "01234567" else f.ANY_ITEM, value)
 
     return handler
 
 
 def awaited(r: Reader, node: Node) -> Expr:
-    return (f.AWAIT, None, last(r, node))
+    return f.Await(last(r, node))
 
 
 def conditional(r: Reader, node: Node) -> Expr:
@@ -157,7 +176,7 @@ def conditional(r: Reader, node: Node) -> Expr:
     return f.union([r.expect(node.child_by_field_name(each), expected) for each in ("consequence", "alternative")])
 
 
-def cast(value: str, to: str) -> Handler:
+def cast(value: str, to: str) -> Reading:
     def handler(r: Reader, node: Node) -> Expr:
         r.field(node, value)
         return r.type(node.child_by_field_name(to))
@@ -174,22 +193,43 @@ def block(r: Reader, node: Node) -> Expr:
     return value
 
 
-def returned(r: Reader, node: Node) -> Expr:
+def statements(r: Reader, node: Node) -> None:
+    """A block that has no value."""
+    r.enter()
+    r.visit_all(node.named_children)
+
+
+def loop(variable: str, collection: str) -> Callable[[Reader, Node], None]:
+    """A loop over a collection, with its parts in these fields."""
+
+    def handler(r: Reader, node: Node) -> None:
+        r.enter()
+        written, item = written_type(r, node), f.Item(f.EACH, r.field(node, collection))
+        r.pattern(node.child_by_field_name(variable), f.known(written, item))
+        r.field(node, "body")
+
+    return handler
+
+
+def written_type(r: Reader, declaration: Node) -> Expr:
+    written = declaration.child_by_field_name("type")
+    return NOTHING if r.text(written) == "var" else r.type(written)
+
+
+def returned(r: Reader, node: Node) -> None:
     for each in parts(node):
         r.frame.returned.append(r.expect(each, r.frame.expected))
-    return NOTHING
 
 
-def yielded(r: Reader, node: Node) -> Expr:
+def yielded(r: Reader, node: Node) -> None:
     value = last(r, node)
-    r.frame.yielded.append((f.ITEM, f.EACH, value) if child(node, "from", "*") else value)
-    return NOTHING
+    r.frame.yielded.append(f.Item(f.EACH, value) if child(node, "from", "*") else value)
 
 
 def variable(r: Reader, pattern: Node | None, written: Expr, value: Node | None) -> None:
     """A declaration with a type, a value or both."""
     inferred = r.expect(value, written)
-    r.pattern(pattern, inferred if written is NOTHING else written, INFERRED if written is NOTHING else TYPED)
+    r.pattern(pattern, f.known(written, inferred), INFERRED if written is NOTHING else TYPED)
 
 
 def call(
@@ -203,20 +243,25 @@ def call(
     kind: int = f.AS_CALL,
     spread: bool = False,
     trailing: Node | None = None,
-) -> Expr:
+) -> f.Call[Expr]:
     """Read the arguments of a callee that has just been read. `since` counts the references from before it."""
-    reference = None if callee[0] == f.CALL else r.mark(callee, kind, since)
+    reference = None if isinstance(callee, f.Call) else r.mark(callee, kind, since)
     count = -1 if spread else len(arguments) + (trailing is not None)
-    target = (f.MEMBER, f.CONSTRUCTOR, callee) if kind == f.AS_NEW else callee
+    target = f.Member(f.CONSTRUCTOR, callee) if kind == f.AS_NEW else callee
     values: list[Expr] = []
-    for position, each in enumerate(arguments):
-        values.append(r.expect(each, (f.ARGUMENT, (position, count), target, generics, result, *values[:4])))
-    if trailing is not None:
-        values.append(r.expect(trailing, (f.ARGUMENT, (f.LAST, count), target, generics, result, *values[:4])))
-    value = (f.CALL, count, target, generics, *values[:8])
+    for position, each in [*enumerate(arguments), *([(f.LAST, trailing)] if trailing else [])]:
+        if each.type in r.dialect.contextual:
+            r.expected[each.id] = f.Argument(position, count, target, generics, result, tuple(values[:4]))
+        values.append(r.visit(each))
+    value = f.Call(count, target, generics, tuple(values[:8]))
     if reference:
-        reference[0], reference[4] = value, count  # the arguments choose among overloads
+        reference.value, reference.count = value, count  # the arguments choose among overloads
     return value
+
+
+def call_named(r: Reader, label: str, target: Expr, name: Node, arguments: Node | None) -> Expr:
+    """A call of a member, such as `this(…)` or `super(…)` of a constructor."""
+    return call(r, r.refer(f.Member(label, target), name, f.AS_CALL), len(r.references) - 1, parts(arguments))
 
 
 def type_arguments(r: Reader, node: Node | None) -> Expr:
@@ -227,25 +272,21 @@ def type_variables(r: Reader, declared: Iterable[tuple[Node | None, Sequence[Nod
     """Declare type parameters, each a name with its bounds and default, in the current scope."""
     listed = [(r.text(node), bounds, default) for node, bounds, default in declared if node]
     for text, _, _ in listed:
-        r.scope.names[text] = ((f.TYPE_VARIABLE, text, NOTHING, NOTHING), TYPED)
+        r.scope.names[text] = Bound(f.TypeVariable(text, NOTHING, NOTHING), TYPED)
     for text, bounds, default in listed:
         bound = f.union([r.type(each) for each in bounds])
-        r.scope.names[text] = ((f.TYPE_VARIABLE, text, bound, r.type(default)), TYPED)
-    return tuple(r.scope.names[text][0] for text, _, _ in listed)
+        r.scope.names[text] = Bound(f.TypeVariable(text, bound, r.type(default)), TYPED)
+    return tuple(r.scope.names[text].value for text, _, _ in listed)
 
 
 def instance_of(index: int | None, generics: Sequence[Expr] = ()) -> Expr:
     """The receiver inside a type's own methods."""
-    return (
-        NOTHING if index is None else (f.TYPE_VARIABLE, f.SELF, (f.TYPE, None, (f.SYMBOL, index), *generics), NOTHING)
-    )
+    return NOTHING if index is None else f.TypeVariable(f.SELF, f.Type(f.Symbol(index), tuple(generics)), NOTHING)
 
 
 def inherit(r: Reader, index: int | None, nodes: Iterable[Node]) -> None:
     for node in nodes:
-        since = len(r.references)
-        base = r.type(node)
-        r.mark(base, f.AS_BASE, since)
+        base = r.read_as(node, f.AS_BASE)
         if index is not None:
             r.symbols[index].bases += (base,)
 
@@ -255,28 +296,46 @@ def members(r: Reader, index: int | None, generics: Sequence[Expr], nodes: Itera
     if index is not None:
         r.symbols[index].generics = tuple(generics)
     outer = r.enter(index, instance_of(index, generics))
-    for each in nodes:
-        r.visit(each)
+    r.visit_all(nodes)
     r.scope = outer
+
+
+def anonymous_class(r: Reader, title: str, name: Node, whole: Node) -> int:
+    """It is a symbol, so that its methods can be seen to override."""
+    index = r.add_symbol(title, "class", name, whole, r.holder)
+    r.symbols[index].flags = f.HIDDEN
+    return index
+
+
+def alias(r: Reader, index: int | None, generics: tuple[Expr, ...], value: Expr) -> None:
+    if index is not None:
+        draft = r.symbols[index]
+        draft.generics, draft.value, draft.flags = generics, value, draft.flags | f.ALIAS
 
 
 def enumeration(r: Reader, index: int | None, one: Sequence[str], every: Sequence[str]) -> None:
     """If the type is an enum, give it the members that the language does: those that return one case, or all."""
-    if index is None or r.symbols[index].definition.kind != "enum":
+    if index is None or r.kind_of(index) != "enum":
         return
-    case = (f.TYPE, None, (f.SYMBOL, index))
+    case = f.Type(f.Symbol(index))
     r.symbols[index].bases += (f.builtin("Enum"),)
     for label in (*one, *every):
         result = case if label in one else f.builtin("list", case)
         count = 1 if label in one else 0
-        value = (f.FUNCTION, (count, count, 0), result) if label.endswith("()") else result
-        r.tables.setdefault(index, {}).setdefault(label, [(f.VALUE, None, value)])
+        value = f.Function(result, fewest=count, most=count) if label.endswith("()") else result
+        r.tables.setdefault(index, {}).setdefault(label, [f.Value(value)])
 
 
 def decorator(r: Reader, node: Node, value: Expr, since: int) -> None:
-    if not r.mark(value, f.AS_DECORATOR, since) and value[0] == f.CALL:
-        r.mark(value[2], f.AS_DECORATOR, since)
+    if not r.mark(value, f.AS_DECORATOR, since) and isinstance(value, f.Call):
+        r.mark(value.callee, f.AS_DECORATOR, since)
     r.decorators.append((node.start_byte, " ".join(r.text(node)[:160].lstrip("@").split())))
+
+
+def annotation(r: Reader, node: Node) -> None:
+    since = len(r.references)
+    decorator(r, node, r.field(node, "name"), since)
+    r.visit(child(node, "arguments", "annotation_argument_list"))
 
 
 def function(
@@ -290,8 +349,9 @@ def function(
     generics: Callable[[Reader, Node], tuple[Expr, ...]] | None = None,
     receiver: Expr | None = None,
     is_async: bool = False,
-) -> Expr:
-    """Read a function, a lambda or a function type, and return its type."""
+    returns: Expr = NOTHING,
+) -> f.Function[Expr]:
+    """Read a function, a lambda or a function type, and return its type. `returns` overrules its result."""
     expected = r.expected.pop(node.id, None)
     outer, outer_frame = r.enter(this=receiver), r.frame
     variables = generics(r, node) if generics else ()
@@ -299,29 +359,25 @@ def function(
     written = r.type(result)
     r.frame = frame = Frame(f.called(expected) if result is None and expected else written)
     if is_async and frame.expected is not NOTHING:
-        frame.expected = (f.AWAIT, None, frame.expected)
+        frame.expected = f.Await(frame.expected)
     value = r.expect(body, frame.expected)
     r.scope, r.frame = outer, outer_frame
-    if result is None:
-        written = f.union([*frame.returned[:_MAX_RETURNS], value])
-        if frame.yielded:
-            written = f.builtin("list", f.union(frame.yielded[:_MAX_RETURNS]))
-        elif is_async:
-            written = f.builtin("future", written)
+    returns = f.known(returns, written if result else _inferred(frame, value, is_async))
     positional = [each for each in listed if not each.startswith("*")]
-    fewest = sum(not each.endswith("=") for each in positional)
-    value = (
-        f.FUNCTION,
-        (fewest, len(listed) if len(listed) == len(positional) else -1, len(types)),
-        written,
-        *types,
-        *variables,
-    )
+    fewest, most = sum(not each.endswith("=") for each in positional), len(listed) if listed == positional else -1
+    shape = f.Function(returns, tuple(types), variables, fewest, most)
     if index is not None:
         draft = r.symbols[index]
-        draft.value, draft.parameters = value, "(" + ",".join(listed)
+        draft.value, draft.parameters = shape, "(" + ",".join(listed)
         draft.flags |= (f.STUB if body is None else 0) | (f.GENERATOR if frame.yielded else 0)
-    return value
+    return shape
+
+
+def _inferred(frame: Frame, body: Expr, is_async: bool) -> Expr:
+    if frame.yielded:
+        return f.builtin("list", f.union(frame.yielded[:_MAX_RETURNS]))
+    result = f.union([*frame.returned[:_MAX_RETURNS], body])
+    return f.builtin("future", result) if is_async else result
 
 
 def _parameters(r: Reader, parameters: Sequence[Parameter], expected: Expr | None) -> tuple[list[Expr], list[str]]:
@@ -330,16 +386,16 @@ def _parameters(r: Reader, parameters: Sequence[Parameter], expected: Expr | Non
     for each in parameters:
         value = r.type(each.type) if each.type else each.value
         if value is NOTHING and expected and not each.type:
-            value = (f.ARGUMENT, (len(types), -1), expected, NOTHING)
+            value = f.parameter_of(expected, len(types))
         if each.default:
             r.expect(each.default, value)
-        held = f.builtin("map", NOTHING, value) if each.prefix == "**" else value
-        if each.prefix == "*" and value[:2] != (f.BUILTIN, "list"):
+        held: Expr = f.builtin("map", NOTHING, value) if each.prefix == "**" else value
+        if each.prefix == "*" and not f.is_builtin(value, "list"):
             held = f.builtin("list", value)
         r.pattern(each.pattern, held, TYPED if each.type else INFERRED)
         if not each.receiver:
             written = r.text(each.pattern).lstrip("$")
             plain = written if written.isidentifier() else "" if each.prefix else "_"
             listed.append(each.prefix + plain + ("=" if each.optional or each.default else ""))
-            types.append((f.ITEM, f.ANY_ITEM, held) if each.prefix else value)
+            types.append(f.Item(f.ANY_ITEM, held) if each.prefix else value)
     return types, listed

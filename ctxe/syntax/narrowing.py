@@ -1,52 +1,60 @@
 """What a test of a variable's type says about the variable, in the languages where `x is T` changes its type."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr, Scope
 from ctxe.syntax.forms import parts
-from ctxe.syntax.reader import NAMED, TYPED, Reader, Scope
+from ctxe.syntax.reader import NAMED, TYPED, Reader
 
-# Where the variable is, its name, its value before, the type, and whether the test says that it has that type.
-_Test = tuple[Scope, str, tuple[Expr, int], Expr, bool]
-_TESTS = "type tests"
+
+class _Test(NamedTuple):
+    scope: Scope  # of the variable
+    name: str
+    before: Bound
+    written: Expr  # the type
+    holds: bool  # whether the test says that the variable has that type
+
+
+class _Condition:
+    def __init__(self) -> None:
+        self.tests: list[_Test] = []
 
 
 def tested(r: Reader, name: str, written: Expr, holds: bool = True) -> None:
     """Note `name is T`, or with `holds` off `name is not T`. The first takes effect at once, for the rest of a test."""
     scope = r.find(name)
-    if scope is None or scope.names[name][1] == NAMED:
+    if scope is None or scope.names[name].how == NAMED:
         return
-    tests: list[_Test] = r.state.setdefault(_TESTS, [])
-    before = scope.names[name]
-    if tests and tests[-1][:2] == (scope, name) and tests[-1][4] == holds:  # x is A || x is B
+    tests, before = r.state(_Condition).tests, scope.names[name]
+    if tests and (tests[-1].scope, tests[-1].name, tests[-1].holds) == (scope, name, holds):  # x is A || x is B
         _, _, before, earlier, _ = tests.pop()
         written = f.union([earlier, written])
-    tests.append((scope, name, before, written, holds))
+    tests.append(_Test(scope, name, before, written, holds))
     if holds:
-        scope.names[name] = ((f.REFINED, None, before[0], written), TYPED)
+        scope.names[name] = Bound(f.Refined(before.value, written), TYPED)
 
 
 def branches(
     r: Reader, condition: Node | None, taken: Node | None, others: Collection[Node], leaving: Collection[str]
 ) -> Expr:
     """Read an `if`. `leaving` are the types of the statements that do not go on to the next."""
-    outer = r.state.get(_TESTS, [])
-    tests: list[_Test] = []
-    r.state[_TESTS] = tests
+    state = r.state(_Condition)
+    outer, state.tests = state.tests, []
     r.visit(condition)
-    r.state[_TESTS] = []
+    tests, state.tests = state.tests, []
     values = [r.visit(taken)]
     for scope, name, before, written, holds in reversed(tests):
-        scope.names[name] = before if holds else ((f.REFINED, None, before[0], written), TYPED)
-    values += [r.visit(each) for each in others]
+        scope.names[name] = before if holds else Bound(f.Refined(before.value, written), TYPED)
+    values += r.visit_all(others)
     if not _leaves(taken, leaving):
         for scope, name, before, _, holds in reversed(tests):
             if not holds:
                 scope.names[name] = before
-    r.state[_TESTS] = outer
+    state.tests = outer
     return f.union(values) if taken else NOTHING
 
 

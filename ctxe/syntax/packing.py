@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS
-from ctxe.syntax.facts import NOTHING, Body, Declared, End, Expr, Facts, Listed, Outline
+from ctxe.syntax.facts import NOTHING, Body, Declared, Expr, Facts, Listed, Outline, Packed
 from ctxe.syntax.reader import NAMED, Draft, Reader
 
 _MAX_DEPTH = 150
@@ -21,37 +21,41 @@ class _Expressions:
 
     def __init__(self, hoists: bool) -> None:
         self._hoists = hoists
-        self.numbers: dict[Expr, int] = {NOTHING: 0}
+        self.numbers: dict[Packed, int] = {f.Unknown(): 0}
+        self._depth = 0
         self._seen: dict[int, int] = {id(NOTHING): 0}
-        self.variables: set[int] = set()  # the ids of the LOCAL expressions that turned out to be local variables
+        self.variables: set[int] = set()  # the ids of the Local expressions that turned out to be local variables
 
-    def number(self, value: Expr, depth: int = 0) -> int:
+    def number(self, value: Expr) -> int:
         number = self._seen.get(id(value))
         if number is not None:
             return number
-        if depth > _MAX_DEPTH:
+        if self._depth > _MAX_DEPTH:
             return 0
-        size = len(value)
-        if value[0] == f.LOCAL:
-            name, scope = value[1], value[2]
-            while scope is not None and not (name in scope.names and (self._hoists or scope.names[name][1] == NAMED)):
-                scope = scope.parent
-            if scope is not None:
-                bound, how = scope.names[name]
-                if how != NAMED:
-                    self.variables.add(id(value))
-                self._seen[id(value)] = 0  # the variable's value may mention the variable
-                number = self._seen[id(value)] = self.number(bound, depth + 1)
-                return number
-            flat: Expr = (f.NAME, name, self.number(value[2].container))
-        elif size == 3:
-            flat = (value[0], value[1], self.number(value[2], depth + 1))
-        elif size == 2:
-            flat = value
+        self._depth += 1
+        if type(value) is f.Local:
+            number = self._local(value)
+        elif type(value) is f.Member:  # by far the commonest
+            number = self.numbers.setdefault(f.Member(value.name, self.number(value.of)), len(self.numbers))
         else:
-            flat = (value[0], value[1], *[self.number(each, depth + 1) for each in value[2:]])
-        number = self._seen[id(value)] = self.numbers.setdefault(flat, len(self.numbers))
+            make = cast("Callable[..., Packed]", type(value))
+            flat = make(*f.fields_with(cast("f.Expression[Expr]", value), self.number))
+            number = self.numbers.setdefault(flat, len(self.numbers))
+        self._depth -= 1
+        self._seen[id(value)] = number
         return number
+
+    def _local(self, value: f.Local) -> int:
+        name = value.name
+        scope: f.Scope | None = value.scope
+        while scope is not None and not (name in scope.names and (self._hoists or scope.names[name].how == NAMED)):
+            scope = scope.parent
+        if scope is None:
+            return self.numbers.setdefault(f.Name(name, self.number(value.scope.container)), len(self.numbers))
+        if scope.names[name].how != NAMED:
+            self.variables.add(id(value))
+        self._seen[id(value)] = 0  # the variable's value may mention the variable
+        return self.number(scope.names[name].value)
 
 
 def pack(r: Reader, overloads: bool) -> Facts:
@@ -83,27 +87,15 @@ def pack(r: Reader, overloads: bool) -> Facts:
     wildcards = {table: [number(each) for each in modules] for table, modules in r.wildcards.items()}
     outward = len(expressions.numbers)
 
-    sites: dict[tuple[int, int, str], int] = {}
-    keywords = {"": 0}
-    rows: list[int] = []
-    for value, kind, byte, name, count, named in r.references:
-        site = (number(value), kind, name)
-        if name and kind >= 0 and id(value[2] if value[0] == f.CALL else value) not in expressions.variables:
-            rows += (sites.setdefault(site, len(sites)), byte, 0, 0, count, keywords.setdefault(named, len(keywords)))
-    imports = [(number(value), line, module) for value, line, module in r.imports]
-
     edges, holders = _spans(r.symbols)
-    sources = [ids[holder] if holder >= 0 else 0 for holder in holders]
-    references = _place(r.source, rows, edges, sources)
-    ends = _ends(r, number, edges, sources)
-    implementations = [(number(one), number(other)) for one, other in r.implementations]
+    body = _body(r, expressions, edges, [ids[holder] if holder >= 0 else 0 for holder in holders])
     decorators: dict[int, list[str]] = {}
     for byte, text in r.decorators:
         decorators.setdefault(holders[int(np.searchsorted(edges, byte, "right")) - 1], []).append(text)
     flat = list(expressions.numbers)
     return Facts(
         Outline(r.package, symbols, flat[:outward], tables, wildcards),
-        Body(flat[outward:], list(sites), references, list(keywords), imports, ends, implementations),
+        replace(body, expressions=flat[outward:]),
         [
             _listed(draft, ids[index], ids, primaries[index], decorators.get(index, ()))
             for index, draft in enumerate(r.symbols)
@@ -113,15 +105,31 @@ def pack(r: Reader, overloads: bool) -> Facts:
     )
 
 
-def _ends(r: Reader, number: Callable[[Expr], int], edges: NDArray[Any], sources: list[int]) -> list[End]:
-    rows = [cell for position, end in enumerate(r.ends) for cell in (position, end.place, 0, 0, 0, 0)]
+def _body(r: Reader, expressions: _Expressions, edges: NDArray[np.int_], sources: list[int]) -> Body:
+    number = expressions.number
+    sites: dict[f.Site, int] = {}
+    keywords = {"": 0}
+    rows: list[int] = []
+    for it in r.references:
+        site = f.Site(number(it.value), it.kind, it.name)
+        named = it.value.callee if type(it.value) is f.Call else it.value
+        if it.name and it.kind >= 0 and id(named) not in expressions.variables:
+            given = keywords.setdefault(it.keywords, len(keywords))
+            rows += (sites.setdefault(site, len(sites)), it.byte, 0, 0, it.count, given)
+    imports = [f.Imported(number(it.value), it.line, it.module) for it in r.imports]
+    references, ends = _place(r.source, rows, edges, sources), _ends(r, number, edges, sources)
+    implementations = [f.Implementation(number(it.function), number(it.member)) for it in r.implementations]
+    return Body([], list(sites), references, list(keywords), imports, ends, implementations)
+
+
+def _ends(r: Reader, number: Callable[[Expr], int], edges: NDArray[np.int_], sources: list[int]) -> list[f.PlacedEnd]:
+    rows = [cell for position, end in enumerate(r.ends) for cell in (position, end.byte, 0, 0, 0, 0)]
     placed = np.frombuffer(_place(r.source, rows, edges, sources), np.int32).reshape(-1, f.REFERENCE_COLUMNS)
-    ends = []
-    for position, *place in placed[:, :4].tolist():
-        end = r.ends[position]
-        handlers = [number(each) for each in end.handlers]
-        ends.append(replace(end, place=place, key=number(end.key), router=number(end.router), handlers=handlers))
-    return ends
+    make: Callable[..., f.End[int]] = f.End
+    return [
+        f.PlacedEnd(line, column, source, make(*f.fields_with(r.ends[at], number)))
+        for at, line, column, source, *_ in placed.tolist()
+    ]
 
 
 def _local_ids(symbols: Sequence[Draft]) -> list[int]:
@@ -146,8 +154,8 @@ def _primaries(r: Reader, overloads: bool) -> list[int]:
             if len(values) < 2 or name == f.CONSTRUCTOR:
                 continue
             groups: dict[int, list[int]] = {}
-            for index in (value[1] for value in values if value[0] == f.SYMBOL):
-                kind = r.symbols[index].definition.kind
+            for index in (value.position for value in values if isinstance(value, f.Symbol)):
+                kind = r.kind_of(index)
                 if not (overloads and kind in ("method", "function")):
                     groups.setdefault(1 if kind in TYPE_KINDS else 2 if kind == "module" else 0, []).append(index)
             for group in groups.values():
@@ -157,7 +165,7 @@ def _primaries(r: Reader, overloads: bool) -> list[int]:
     return primaries
 
 
-def _spans(symbols: Sequence[Draft]) -> tuple[NDArray[Any], list[int]]:
+def _spans(symbols: Sequence[Draft]) -> tuple[NDArray[np.int_], list[int]]:
     """The bytes at which the innermost definition changes, and which it is from there on."""
     edges, holders = [0], [-1]
     around: list[tuple[int, int]] = []
@@ -179,7 +187,7 @@ def _spans(symbols: Sequence[Draft]) -> tuple[NDArray[Any], list[int]]:
     return np.array(edges), holders
 
 
-def _place(source: bytes, rows: list[int], edges: NDArray[Any], holders: list[int]) -> bytes:
+def _place(source: bytes, rows: list[int], edges: NDArray[np.int_], holders: list[int]) -> bytes:
     """Turn each reference's byte offset into its line, column and enclosing symbol."""
     if not rows:
         return b""

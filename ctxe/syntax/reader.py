@@ -1,18 +1,21 @@
 """One pass over a syntax tree that keeps track of scopes. What each node means comes from a dialect."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import TypeVar, cast
 
+import msgspec
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import Definition
-from ctxe.syntax.facts import NOTHING, End, Expr
+from ctxe.syntax.facts import NOTHING, Bound, End, Expr, Scope
 from ctxe.syntax.parsing import Parsed, grammar
 
-Handler = Callable[["Reader", Node], Expr]
+T = TypeVar("T")
+# It gives its node's value, if that has one. A scope that it opens ends with its node.
+Handler = Callable[["Reader", Node], Expr | None]
 
 _MAX_DEPTH = 90  # deeper nodes are read later, from an empty stack
 # How a local name is bound.
@@ -48,13 +51,23 @@ class Draft:
     keys: tuple[str, ...] = ()
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
-    parent: "Scope | None"
-    table: int | None  # where its declarations go, when they can be named from outside
-    container: Expr  # the nearest symbol with a table
-    this: Expr
-    names: dict[str, tuple[Expr, int]] = field(default_factory=dict)
+class Reference(msgspec.Struct):
+    value: Expr
+    kind: int  # or -1, once it has turned out to be a definition
+    byte: int
+    name: str
+    count: int = -1  # of arguments
+    keywords: str = ""
+
+
+class Assignment(msgspec.Struct, frozen=True):
+    """`this.name = value`, which declares a field if nothing else does."""
+
+    name: Node
+    statement: Node
+    value: Expr
+    how: int
+    reference: Reference
 
 
 @dataclass(slots=True)
@@ -91,19 +104,21 @@ class Reader:
         self.symbols = [Draft(definition, definition.parent) for definition in definitions]
         self.tables: dict[int, dict[str, list[Expr]]] = {f.FILE: {}}
         self.wildcards: dict[int, list[Expr]] = {}
-        self.references: list[list[Any]] = []  # expression, kind or -1, byte, name, argument count, keywords
-        self.imports: list[tuple[Expr, int, str]] = []
+        self.references: list[Reference] = []
+        self.imports: list[f.Imported[Expr]] = []
         self.decorators: list[tuple[int, str]] = []
-        self.ends: list[End] = []
-        self.implementations: list[tuple[Expr, Expr]] = []
+        self.ends: list[End[Expr]] = []
+        self.implementations: list[f.Implementation[Expr]] = []
+        self.assigned: dict[int, list[Assignment]] = {}  # by the id of what `this` is
         self.expected: dict[int, Expr] = {}  # by node id
         self.scope = Scope(None, f.FILE, NOTHING, NOTHING)
         self.frame = Frame()
-        self.state: dict[Any, Any] = {}  # a dialect's own
+        self.namespace = ""  # the full name of the one being read
         self.at = {definition.name_byte: index for index, definition in enumerate(definitions)}
         self._handlers, self._types = _by_kind(dialect, parsed.syntax.grammar) if parsed else ({}, {})
         self._ascii = source.decode() if source.isascii() else None
         self._depth = 0
+        self._states: dict[type, object] = {}
         self._postponed: list[tuple[Node, Scope]] = []
 
     def read(self, root: Node) -> None:
@@ -111,6 +126,23 @@ class Reader:
         while self._postponed:
             node, self.scope = self._postponed.pop()
             self.visit(node)
+
+    def state(self, kind: type[T]) -> T:
+        """What a dialect keeps while it reads this file."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast(T, self._states[kind])
+
+    @property
+    def holder(self) -> int:
+        """The table of the nearest symbol that has one, or else the file's."""
+        return self.scope.container.position if isinstance(self.scope.container, f.Symbol) else f.FILE
+
+    def kind_of(self, index: int) -> str:
+        return self.symbols[index].definition.kind
+
+    def name_of(self, index: int) -> str:
+        return self.symbols[index].definition.name
 
     def text(self, node: Node | None) -> str:
         if node is None:
@@ -127,13 +159,18 @@ class Reader:
             return NOTHING
         self._depth += 1
         if handler := self._handlers.get(node.kind_id):
-            value = handler(self, node)
+            outer = self.scope
+            value = handler(self, node) or NOTHING
+            self.scope = outer
         else:
             value = NOTHING
             for child in node.named_children:
                 self.visit(child)
         self._depth -= 1
         return value
+
+    def visit_all(self, nodes: Iterable[Node | None]) -> list[Expr]:
+        return [self.visit(each) for each in nodes]
 
     def field(self, node: Node, name: str) -> Expr:
         return self.visit(node.child_by_field_name(name))
@@ -142,7 +179,7 @@ class Reader:
         if node is None or self._depth > _MAX_DEPTH or not (handler := self._types.get(node.kind_id)):
             return self.visit(node)
         self._depth += 1
-        value = handler(self, node)
+        value = handler(self, node) or NOTHING
         self._depth -= 1
         return value
 
@@ -155,7 +192,7 @@ class Reader:
     def enter(self, table: int | None = None, this: Expr | None = None) -> Scope:
         """Open a scope, and return the one to go back to."""
         outer = self.scope
-        container = outer.container if table is None else (f.SYMBOL, table)
+        container = outer.container if table is None else f.Symbol(table)
         self.scope = Scope(outer, table, container, outer.this if this is None else this)
         return outer
 
@@ -165,40 +202,66 @@ class Reader:
             scope = scope.parent
         return scope
 
-    def use(self, node: Node, kind: int = f.AS_VALUE, name: str = "") -> Expr:
+    def look_up(self, name: str) -> Bound | None:
+        scope = self.find(name)
+        return scope.names[name] if scope else None
+
+    def variable(self, name: str) -> Expr | None:
+        """The value of the local variable of this name."""
+        bound = self.look_up(name)
+        return bound.value if bound and bound.how != NAMED else None
+
+    def use(self, node: Node, kind: int = f.AS_VALUE) -> Expr:
         """The value of a plain name, noting a reference unless it is a local variable."""
-        name = name or self.text(node)
+        name = self.text(node)
         if scope := self.find(name):
-            value, how = scope.names[name]
-            if how != NAMED:
+            value = (bound := scope.names[name]).value
+            if bound.how != NAMED:
                 return value
         else:
-            value = (f.LOCAL, name, self.scope)
-        self.references.append([value, kind, node.start_byte, name, -1, ""])
+            value = f.Local(name, self.scope)
+        self.references.append(Reference(value, kind, node.start_byte, name))
         return value
 
     def member(self, target: Expr, node: Node | None, kind: int = f.AS_VALUE, name: str = "") -> Expr:
         if node is None:
             return NOTHING
-        name = name or self.text(node)
-        value = (f.MEMBER, name, target)
-        self.references.append([value, kind, node.start_byte, name, -1, ""])
+        value = f.Member(name or self.text(node), target)
+        self.references.append(Reference(value, kind, node.start_byte, value.name))
         return value
 
     def refer(self, value: Expr, node: Node, kind: int, name: str = "") -> Expr:
-        self.references.append([value, kind, node.start_byte, name or self.text(node), -1, ""])
+        return self.refer_at(value, kind, node.start_byte, name or self.text(node))
+
+    def refer_at(self, value: Expr, kind: int, byte: int, name: str) -> Expr:
+        self.references.append(Reference(value, kind, byte, name))
         return value
 
-    def mark(self, value: Expr, kind: int, since: int) -> list[Any] | None:
+    def mark(self, value: Expr, kind: int, since: int) -> Reference | None:
         """Say how the reference that gave this value is used. `since` counts the references from before it was read."""
-        while value[0] in (f.TYPE, f.VALUE):
-            value = value[2]
+        while type(value) is f.Type or type(value) is f.Value:
+            value = value.of
         for index in range(len(self.references) - 1, since - 1, -1):
-            reference = self.references[index]
-            if reference[0] is value:
-                reference[1] = kind
+            if (reference := self.references[index]).value is value:
+                reference.kind = kind
                 return reference
         return None
+
+    def read_as(self, node: Node | None, kind: int) -> Expr:
+        """Read a type, and say how its name is used."""
+        since, value = len(self.references), self.type(node)
+        self.mark(value, kind, since)
+        return value
+
+    def read_again(self, node: Node | None) -> Expr:
+        """The value of what has been read before, and so has its references already."""
+        since, value = len(self.references), self.visit(node)
+        del self.references[since:]
+        return value
+
+    def note_assignment(self, target: Expr, assignment: Assignment) -> None:
+        if target is self.scope.this and isinstance(target, f.TypeVariable):
+            self.assigned.setdefault(id(target), []).append(assignment)
 
     def symbol(self, name: Node | None) -> int | None:
         return None if name is None else self.at.get(name.start_byte)
@@ -206,15 +269,21 @@ class Reader:
     def bind(self, name: str, value: Expr, how: int = INFERRED) -> None:
         scope = self.scope
         if scope.table is not None:
-            self.put(scope.table, name, value if how == NAMED else (f.VALUE, None, value))
+            self.put(scope.table, name, value if how == NAMED else f.Value(value))
             return
         before = scope.names.get(name)
-        if how == NAMED and before and before[1] == NAMED and before[0][0] == value[0] == f.SYMBOL:
-            value = (f.UNION, None, before[0], value)  # a type and a value of one name
-        scope.names[name] = (value, how)
+        if how == NAMED and before and before.how == NAMED and type(before.value) is type(value) is f.Symbol:
+            value = f.Union((before.value, value))  # a type and a value of one name
+        scope.names[name] = Bound(value, how)
 
     def put(self, table: int, name: str, value: Expr) -> None:
         self.tables.setdefault(table, {}).setdefault(name, []).append(value)
+
+    def define(self, name: Node | None, label: str) -> int | None:
+        """If the name in this node is a symbol's, bind a label to it."""
+        if (index := self.symbol(name)) is not None:
+            self.bind(label, f.Symbol(index), NAMED)
+        return index
 
     def declare(self, node: Node | None, value: Expr = NOTHING, how: int = INFERRED) -> int | None:
         """Bind the name in this node, and return its symbol if it is one."""
@@ -227,7 +296,7 @@ class Reader:
         draft = self.symbols[index]
         draft.value = value
         draft.flags |= (f.ANNOTATED if how == TYPED else 0) | (f.HIDDEN if self.scope.table is None else 0)
-        self.bind(draft.definition.name, (f.SYMBOL, index), NAMED)
+        self.bind(draft.definition.name, f.Symbol(index), NAMED)
         return index
 
     def pattern(self, node: Node | None, value: Expr, how: int = INFERRED) -> None:
@@ -250,6 +319,12 @@ class Reader:
         )
         return len(self.symbols) - 1
 
+    def add_field(self, name: Node, whole: Node, holder: int, value: Expr) -> int:
+        index = self.add_symbol(self.text(name), "field", name, whole, holder)
+        self.symbols[index].value = value
+        self.put(holder, self.text(name), f.Symbol(index))
+        return index
+
     def add_symbol_at(self, name: str, kind: str, byte: int, parent: int) -> int:
         """A member that has no node, since a comment declares it."""
         start, line = self.source.rfind(b"\n", 0, byte) + 1, self.source.count(b"\n", 0, byte) + 1
@@ -260,9 +335,8 @@ class Reader:
         return len(self.symbols) - 1
 
     def imported(self, value: Expr, node: Node, module: str) -> None:
-        self.imports.append((value, node.start_point[0] + 1, module))
+        self.imports.append(f.Imported(value, node.start_point[0] + 1, module))
 
-    def take_all(self, module: Expr) -> None:
+    def take_all(self, module: Expr, table: int | None = None) -> None:
         """A wildcard import."""
-        container = self.scope.container
-        self.wildcards.setdefault(f.FILE if container is NOTHING else container[1], []).append(module)
+        self.wildcards.setdefault(self.holder if table is None else table, []).append(module)

@@ -47,7 +47,7 @@ def link(files: Mapping[int, File], ends: Mapping[int, list[BoundEnd]]) -> Wirin
         entries += [(it, _label(it.end.key)) for it in receivers if it.end.name or it.end.handler in reached]
     found: dict[tuple[int, int, int, int], tuple[int, int, int, str, int, int, int, int, str]] = {}
     for (file, end), handler, standing, label in sorted(wires, key=lambda wire: wire.standing):
-        kind = f.REFERENCE_KINDS.index(_KINDS.get(end.channel, end.channel))
+        kind = rows.REFERENCE_KINDS.index(_KINDS.get(end.channel, end.channel))
         row = (file.id, end.line, end.column, end.name, kind, standing, end.source, handler, label)
         found.setdefault((file.id, end.line, end.column, handler), row)
     listed = [(file.id, end.line, _entry_kind(end), label, end.handler) for (file, end), label in entries]

@@ -175,16 +175,22 @@ def _fit(asked: tuple[str, ...], offered: tuple[str, ...]) -> tuple[tuple[int, .
     if any(one != other and one != ANY and other not in (ANY, REST) for one, other in pairs):
         return None
     words = [one for one, other in pairs if one == other != ANY]
-    telling = [word for word in words if not _USUAL_PREFIX.fullmatch(word)]
     guesses = sum(one == ANY and other not in (ANY, REST) for one, other in pairs)
     # One side may lack a prefix: a client's base URL, or a mount or a proxy that was not seen.
     lacking = max(asked, offered, key=len)[: abs(len(asked) - len(offered))]
-    unusual = [step for step in lacking if not _USUAL_PREFIX.fullmatch(step)]
-    if (asked or offered) and not telling and (lacking or guesses or takes_rest or not words):
+    if lacking and (takes_rest or ANY in lacking or not pairs or not pairs[0][0] == pairs[0][1] != ANY):
         return None
-    if lacking and (takes_rest or pairs[0][0] != pairs[0][1] or pairs[0][0] == ANY or ANY in lacking):
+    return _ranked(words, guesses, lacking, takes_rest, len(asked) - len(offered), is_root=not (asked or offered))
+
+
+def _ranked(
+    words: list[str], guesses: int, lacking: tuple[str, ...], takes_rest: bool, longer_by: int, is_root: bool
+) -> tuple[tuple[int, ...], int] | None:
+    """None if too little of the path tells that this is its route."""
+    telling, unusual = (sum(not _USUAL_PREFIX.fullmatch(step) for step in steps) for steps in (words, lacking))
+    if not is_root and not telling and (lacking or guesses or takes_rest or not words):
         return None
-    if unusual and (guesses or (len(asked) > len(offered) and len(telling) < 2)):
+    if unusual and (guesses or (longer_by > 0 and telling < 2)):
         return None
     standing = rows.POSSIBLE if guesses else rows.LIKELY if lacking or takes_rest else rows.HIGH
-    return (not takes_rest, -len(unusual), -guesses, -len(lacking), len(words)), standing
+    return (not takes_rest, -unusual, -guesses, -len(lacking), len(words)), standing

@@ -1,6 +1,6 @@
 """What linking starts from, and what it gives."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -9,7 +9,7 @@ from ctxe.store.rows import File
 HOLE = "\x01"  # in a key, a part that is not known. A key that is an object or a type starts with one.
 
 
-class BoundEnd(msgspec.Struct, array_like=True, gc=False):
+class BoundEnd(msgspec.Struct, frozen=True, array_like=True, gc=False):
     role: str  # as in syntax.facts.End
     channel: str
     line: int
@@ -24,7 +24,7 @@ class BoundEnd(msgspec.Struct, array_like=True, gc=False):
     detail: str = ""
     name: str = ""
 
-    def but(self, **changes: Any) -> "BoundEnd":
+    def but(self, **changes: str | int) -> "BoundEnd":
         return msgspec.structs.replace(self, **changes)
 
 

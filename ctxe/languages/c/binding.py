@@ -5,13 +5,11 @@ know. The includes choose between namesakes.
 """
 
 from functools import partial
-from typing import Any
 
 from ctxe.graph import members, signatures
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit
+from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit, Values
 from ctxe.graph.paths import enclosing, folders_above, join, shared_folders
-from ctxe.graph.values import Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.facts import Declared, Outline
@@ -35,7 +33,7 @@ def _header(project: Project, folder: str, written: str) -> str | None:
 def _own_includes(project: Project, path: str) -> list[str]:
     unit = project.at(path)
     project.consulted.add((unit.id, "*"))
-    written = [unit.expressions[number][1] for number in unit.outline.wildcards.get(f.EXPORTS, ())]
+    written = [f.name_of(unit.expressions[number]) for number in unit.outline.wildcards.get(f.EXPORTS, ())]
     return [found for each in written if (found := _header(project, unit.folder, each))]
 
 
@@ -53,8 +51,7 @@ def _included(project: Project, unit: Unit) -> set[str]:
 def _by_place(project: Project, key: str) -> dict[str, list[int]]:
     """Where in a key's list its symbols are, by their paths less the extension, and by each `folder/` above."""
     places: dict[str, list[int]] = {}
-    for at, symbol_id in enumerate(project.ids(key)):
-        path = project.files[symbol_id >> f.LOCAL_ID_BITS].path
+    for at, path in enumerate(project.paths(key)):
         for place in (path.rpartition(".")[0], *(f"{folder}/" for folder in folders_above(path))):
             places.setdefault(place, []).append(at)
     return places
@@ -85,7 +82,7 @@ def _namespace_of(outline: Outline, symbol: Declared) -> str | None:
     while symbol.container != f.FILE:
         symbol = outline.symbols[symbol.container]
         if symbol.kind == "module":
-            return str(outline.expressions[symbol.value][1] or "")
+            return f.name_of(outline.expressions[symbol.value])
         if symbol.kind != "enum":
             return None
     return ""
@@ -96,17 +93,17 @@ class C(Rules):
     overloads = True
     attaches = True
     has_extensions = True
+    has_open_values = True
     plain_items = True
     declares_apart = True
     call_member = "operator()"
     index_member = "operator[]"
     builtins = _LIBRARIES | {"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"}
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        if operation == f.REQUIRE:
-            return self.module(written) if not written or r.project.ids(f"c within {written}") else []
-        path = _header(r.project, unit.folder, written)
-        return self.module(r.project.at(path)) if path else [(None, v.outside(written))]
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        if isinstance(wanted, f.Require):
+            return self.module(wanted.module) if not wanted.module or r.project.ids(f"c within {wanted.module}") else []
+        return self.file(r, unit, wanted.module, _find)
 
     def _declared_in(self, r: Resolver, unit: Unit | None, namespace: str, name: str) -> list[Hit]:
         found = r.project.keyed(f"c {unit.path} {namespace} {name}") if unit else []
@@ -114,65 +111,64 @@ class C(Rules):
         inner = f"{namespace}.{name}".lstrip(".")
         if not found and r.project.ids(f"c within {inner}"):
             return self.module(inner)
-        return [(sym, ()) for sym in found]
+        return [Hit(sym) for sym in found]
 
     def _in_sight(self, r: Resolver, unit: Unit | None, found: list[Sym]) -> list[Sym]:
         found = [sym for sym in found if not r.declared(sym).flags & f.STUB] or found
         # What one file defines in each branch of an #if is one thing, unless it may be an overload.
         distinct: dict[object, Sym] = {}
         for sym in found:
-            distinct.setdefault(sym if self._may_overload(r, sym) else (sym[0], r.declared(sym).kind), sym)
+            distinct.setdefault(sym if self._may_overload(r, sym) else (sym.unit, r.kind(sym)), sym)
         found = list(distinct.values())
-        if unit is None or len({sym[0] for sym in found}) < 2:
+        if unit is None or len({sym.unit for sym in found}) < 2:
             return found
         stems = r.project.remember(("c includes", unit.id), lambda: _included(r.project, unit))
-        if included := [sym for sym in found if sym[0].path.rpartition(".")[0] in stems]:
+        if included := [sym for sym in found if sym.unit.path.rpartition(".")[0] in stems]:
             return included
-        nearest = max(shared_folders(sym[0].path, unit.path) for sym in found)
-        return [sym for sym in found if shared_folders(sym[0].path, unit.path) == nearest]
+        nearest = max(shared_folders(sym.unit.path, unit.path) for sym in found)
+        return [sym for sym in found if shared_folders(sym.unit.path, unit.path) == nearest]
 
     def _may_overload(self, r: Resolver, sym: Sym) -> bool:
-        return r.declared(sym).kind in ("function", "method") and not sym[0].path.endswith(".c")
+        return r.kind(sym) in ("function", "method") and not sym.unit.path.endswith(".c")
 
-    def holds_members(self, unit: Unit, position: int) -> bool:
-        return position in unit.outline.tables
-
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
         return self._declared_in(r, None, module, name) if isinstance(module, str) else []
 
     def in_namespace(self, r: Resolver, namespace: Sym, name: str) -> list[Hit]:
-        unit = namespace[0]
-        around = enclosing(unit.expressions[r.declared(namespace).value][1] or "")[:-1]
+        unit = namespace.unit
+        around = enclosing(f.name_of(unit.expressions[r.declared(namespace).value]))[:-1]
         return next((hits for each in around if (hits := self._declared_in(r, unit, each, name))), [])
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         hits = self._declared_in(r, unit, "", name) or r.in_table(unit, f.FILE, name)
         if as_type:
-            hits = [hit for hit in hits if not hit[0] or r.declared(hit[0]).kind not in ("function", "variable")]
+            hits = [hit for hit in hits if not hit.sym or r.kind(hit.sym) not in ("function", "variable")]
         if hits or r.project.ids(self.name_key(name, member=False, as_type=as_type)):
             return hits
-        return [(None, v.outside(name))]
+        return self.outside(name)
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
-        for tag, head, rest in receivers:
-            if tag == v.MODULE and isinstance(head, str):  # what is private to this file is in its namespace too
-                return self._declared_in(r, unit, head, name) or self._declared_in(r, unit, "", name)
-            if tag == v.EXTERNAL and rest is None and head.isidentifier() and head not in _LIBRARIES:
+        for it in receivers:
+            if isinstance(it, v.Module) and isinstance(
+                it.where, str
+            ):  # a file's private names are in its namespace too
+                return self._declared_in(r, unit, it.where, name) or self._declared_in(r, unit, "", name)
+            if v.is_opaque(it) and it.name.isidentifier() and it.name not in _LIBRARIES:
                 return self._declared_in(r, unit, "", name)  # a macro opens the namespace, and so it was not seen
-        arrows = r.values_of([hit for hit in members.of(r, unit, receivers, "operator->", extend=False) if hit[0]])
+        arrows = r.values_of(members.declared(r, unit, receivers, "operator->"))
         return members.of(r, unit, signatures.result(r, arrows), name, extend=False) if arrows else []
 
     def with_attached(self, r: Resolver, sym: Sym, name: str, own: list[Hit]) -> list[Hit]:
         """Each declaration gives way to its definition."""
-        if own and not any(each and r.declared(each).flags & f.STUB for each, _ in own):
+        if own and not any(r.declared(each).flags & f.STUB for each in v.symbols(own)):
             return own
         if name == r.declared(sym).name:  # inside a class its name is the class, and not a constructor
-            return [(sym, ())]
+            return [Hit(sym)]
         attached = r.attached(sym, r.declared(sym).name if name == f.CONSTRUCTOR else name)
-        defined = [_parameter_count(r, each) for each, _ in attached if each]
+        defined = [_parameter_count(r, each) for each in v.symbols(attached)]
         kept = []
         for hit in own:
-            count = _parameter_count(r, hit[0]) if hit[0] and r.declared(hit[0]).flags & f.STUB else None
+            count = _parameter_count(r, hit.sym) if hit.sym and r.declared(hit.sym).flags & f.STUB else None
             if count is not None and count in defined:
                 defined.remove(count)
             else:
@@ -194,12 +190,12 @@ class C(Rules):
         return [*keys, f"c {namespace} {symbol.name}"]
 
     def file_keys(self, path: str, outline: Outline) -> list[str]:
-        opened = {outline.expressions[it.value][1] or "" for it in outline.symbols if it.kind == "module"}
+        opened = {f.name_of(outline.expressions[it.value]) for it in outline.symbols if it.kind == "module"}
         return sorted({f"c within {each}" for name in opened for each in enclosing(name) if each})
 
 
 def _parameter_count(r: Resolver, sym: Sym) -> int | None:
-    return next((signatures.parameter_count(each) for each in r.value_of(sym) if each[0] == v.FUNCTION), None)
+    return next((len(each.shape.parameters) for each in v.functions(r.value_of(sym))), None)
 
 
 RULES = C

@@ -13,11 +13,9 @@ _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _POINTER_MAKERS = ("make_unique", "make_shared", "dynamic_pointer_cast", "static_pointer_cast")
 
 
-def _file(r: Reader, node: Node) -> Expr:
+def _file(r: Reader, node: Node) -> None:
     definitions.lay_out(r)
-    for each in node.named_children:
-        r.visit(each)
-    return NOTHING
+    r.visit_all(node.named_children)
 
 
 def _path(r: Reader, node: Node) -> Expr:
@@ -34,19 +32,19 @@ def _field(r: Reader, node: Node) -> Expr:
 def _call(r: Reader, node: Node) -> Expr:
     written, since = node.child_by_field_name("function"), len(r.references)
     callee, arguments = r.visit(written), parts(node.child_by_field_name("arguments"))
-    end, given = r.state.get("template arguments", (0, []))
+    end, given = r.state(definitions.Templates).applied
     types = given if written is not None and end == written.end_byte else []
-    name = callee[1] if callee[0] in (f.LOCAL, f.MEMBER) else ""
+    name = f.name_of(callee)
     value = forms.call(r, callee, since, arguments, generics=f.builtin("tuple", *types) if types else NOTHING)
     if types and name in _CASTS:
-        return tuple(types[0])
+        return types[0]
     if types and name in _POINTER_MAKERS:
         return f.builtin("pointer", types[0])
-    return value[4] if name in ("move", "forward") and len(arguments) == 1 else value
+    return value.arguments[0] if name in ("move", "forward") and len(arguments) == 1 else value
 
 
 def _creation(r: Reader, node: Node) -> Expr:
-    since, created = len(r.references), r.type(node.child_by_field_name("type"))
+    since, created = len(r.references), forms.inner_type(r, node)
     given = node.child_by_field_name("arguments") or node.child_by_field_name("value")
     if r.language == "c" or forms.child(given, "initializer_pair"):
         r.expect(given, created)
@@ -55,10 +53,10 @@ def _creation(r: Reader, node: Node) -> Expr:
     return created
 
 
-def _initializers(r: Reader, node: Node) -> Expr:
+def _initializers(r: Reader, node: Node) -> None:
     """`{ .name = value }`, or the items of an array."""
     expected = r.expected.pop(node.id, NOTHING)
-    item = expected[2] if expected[:2] == (f.BUILTIN, "list") else NOTHING
+    item = expected.arguments[0] if f.is_builtin(expected, "list") else NOTHING
     for each in node.named_children:
         if each.type != "initializer_pair":
             r.expect(each, item)
@@ -71,30 +69,22 @@ def _initializers(r: Reader, node: Node) -> Expr:
                 wanted = item
                 r.visit(designator)
         r.expect(each.child_by_field_name("value"), wanted)
-    return NOTHING
 
 
-def _member_initializer(r: Reader, node: Node) -> Expr:
+def _member_initializer(r: Reader, node: Node) -> None:
     """`name_(value)` or `Base(value)`, after a constructor's parameters."""
     name, *rest = parts(node)
     if name.type == "field_identifier":
-        r.refer((f.NAME, r.text(name), r.scope.container), name, f.AS_VALUE)
+        r.refer(f.Name(r.text(name), r.scope.container), name, f.AS_VALUE)
     else:
         definitions.path(r, name, f.AS_TYPE)
-    for each in rest:
-        r.visit(each)
-    return NOTHING
+    r.visit_all(rest)
 
 
 def _subscript(r: Reader, node: Node) -> Expr:
     value = r.field(node, "argument")
     r.visit(node.child_by_field_name("index") or node.child_by_field_name("indices"))
-    return (f.FIRST_KNOWN, None, (f.ITEM, f.ANY_ITEM, value), value)  # a pointer is what it points at
-
-
-def _block(r: Reader, node: Node) -> Expr:
-    forms.block(r, node)
-    return NOTHING
+    return f.FirstKnown((f.Item(f.ANY_ITEM, value), value))  # a pointer is what it points at
 
 
 DIALECT = Dialect(
@@ -112,7 +102,7 @@ DIALECT = Dialect(
         "cast_expression": forms.cast("value", "type"),
         "conditional_expression": forms.conditional,
         "parenthesized_expression pointer_expression": forms.last,
-        "compound_statement for_statement catch_clause": _block,
+        "compound_statement for_statement catch_clause": forms.statements,
         "return_statement": forms.returned,
         "string_literal raw_string_literal concatenated_string": forms.scalar("string"),
         "number_literal": lambda r, node: f.builtin("double" if "." in r.text(node) else "int"),

@@ -2,9 +2,8 @@
 
 from ctxe.graph import calls, members
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit
+from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit, Values
 from ctxe.graph.paths import enclosing
-from ctxe.graph.values import Values
 from ctxe.languages.java.binding import Java
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Declared, Outline
@@ -14,6 +13,7 @@ _GLOBAL_USINGS = "csharp global usings"
 
 class CSharp(Java):
     has_extensions = True
+    spreads_arrays = True
     accessors = False
     iterate_member = "GetEnumerator"
     builtins = frozenset({"nameof", "_"})
@@ -23,14 +23,14 @@ class CSharp(Java):
 
     def in_namespace(self, r: Resolver, namespace: Sym, name: str) -> list[Hit]:
         number = r.declared(namespace).value
-        return self._around(r, namespace[0].expressions[number][1], name) if number else []
+        return self._around(r, f.name_of(namespace.unit.expressions[number]), name) if number else []
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         r.project.consulted.add((unit.id, "*"))
-        hits = self._around(r, unit.outline.package, name) or members.in_table(r, unit, f.FILE, name)
-        for file in r.project.ids(_GLOBAL_USINGS) if not hits else ():
-            hits = hits or members.in_table(r, r.project.unit(file >> f.LOCAL_ID_BITS), f.EXPORTS, name)
-        return hits or [(None, v.outside(name))]
+        hits = self._around(r, unit.outline.package, name) or r.in_table(unit, f.FILE, name)
+        for path in r.project.paths(_GLOBAL_USINGS) if not hits else ():
+            hits = hits or r.in_table(r.project.at(path), f.EXPORTS, name)
+        return hits or self.outside(name)
 
     def parts(self, r: Resolver, sym: Sym) -> list[Sym]:
         symbol = r.declared(sym)
@@ -38,27 +38,23 @@ class CSharp(Java):
             each for key in symbol.keys if key.startswith("csharp ") for each in r.project.keyed(key) if each != sym
         ]
         shape = (symbol.kind, len(symbol.generics))
-        return [sym, *(each for each in others if (r.declared(each).kind, len(r.declared(each).generics)) == shape)]
+        return [sym, *(each for each in others if (r.kind(each), len(r.declared(each).generics)) == shape)]
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         hits: list[Hit] = []
         for sym in members.extensions_for(r, f"csharp extension {name}", receivers):
-            extended = r.evaluate(sym[0], r.declared(sym).owner)
-            if any(
-                each[0] == v.VARIABLE or calls.suits(r, given, each) > 0
-                for each in extended
-                for given in v.concrete(receivers)
-            ):
-                hits.append((sym, ({each[1]: receivers for each in extended if each[0] == v.VARIABLE},)))
-        if not hits and name == "Value" and any(each[0] == v.INSTANCE for each in receivers):
-            return [(None, receivers)]  # of a struct that may be null
+            extended = r.owners(sym)
+            if any(calls.extends(r, each, receivers) for each in extended):
+                hits.append(Hit(sym, ({each.name: receivers for each in extended if isinstance(each, v.Variable)},)))
+        if not hits and name == "Value" and any(isinstance(each, v.Instance) for each in receivers):
+            return v.holding(receivers)  # of a struct that may be null
         return hits
 
     def package_of(self, outline: Outline, symbol: Declared) -> str | None:
         if symbol.container == f.FILE:
             return outline.package
         above = outline.symbols[symbol.container]
-        return outline.expressions[above.value][1] if above.kind == "module" and above.value else None
+        return f.name_of(outline.expressions[above.value]) if above.kind == "module" and above.value else None
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         extension = [f"csharp extension {symbol.name}"] if symbol.flags & f.EXTENSION else []

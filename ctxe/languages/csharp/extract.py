@@ -1,41 +1,45 @@
 """C#."""
 
+from dataclasses import dataclass
+
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.facts import NOTHING, Expr
 from ctxe.syntax.forms import Parameter, parts
-from ctxe.syntax.reader import NAMED, TYPED, Dialect, Reader, Scope
+from ctxe.syntax.reader import NAMED, TYPED, Dialect, Reader
 
 _KEYWORDS = {"this": forms.this, "base": forms.parent_type}
 
 
-def _using(r: Reader, node: Node) -> Expr:
+@dataclass
+class _Access:
+    target: Expr = NOTHING  # what stands before the last `?.`
+
+
+def _using(r: Reader, node: Node) -> None:
     alias, path = node.child_by_field_name("name"), parts(node)[-1:]
-    value: Expr = (f.IMPORT, r.text(path[0]).partition("<")[0].removeprefix("global::") if path else "")
-    r.imported(value, node, value[1])
+    value = f.Import(r.text(path[0]).partition("<")[0].removeprefix("global::") if path else "")
+    r.imported(value, node, value.module)
     if alias is not None and alias != path[0]:
         r.bind(r.text(alias), value, NAMED)
     elif forms.child(node, "global"):
-        r.wildcards.setdefault(f.EXPORTS, []).append(value)
+        r.take_all(value, f.EXPORTS)
     else:
         r.take_all(value)
-    return NOTHING
 
 
-def _namespace(r: Reader, node: Node) -> Expr:
-    name, outer, around = node.child_by_field_name("name"), r.scope, r.state.get("namespace", "")
-    r.state["namespace"] = full = f"{around}.{r.text(name)}".lstrip(".")
+def _namespace(r: Reader, node: Node) -> None:
+    name, around = node.child_by_field_name("name"), r.namespace
+    r.namespace = full = f"{around}.{r.text(name)}".lstrip(".")
     if node.type == "file_scoped_namespace_declaration":
         r.package = around = full
     elif (index := r.symbol(name)) is not None:
-        r.symbols[index].value = (f.IMPORT, full)
+        r.symbols[index].value = f.Import(full)
         r.enter(index)
-    for each in parts(node)[1:]:
-        r.visit(each)
-    r.scope, r.state["namespace"] = outer, around
-    return NOTHING
+    r.visit_all(parts(node)[1:])
+    r.namespace = around
 
 
 def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
@@ -54,23 +58,22 @@ def _attributes(r: Reader, node: Node) -> None:
             since, last = len(r.references), name.child_by_field_name("name") or name
             text, holder = r.text(last), r.visit(name.child_by_field_name("qualifier"))
             spellings = [
-                (f.LOCAL, each, r.scope) if holder is NOTHING else (f.MEMBER, each, holder)
+                f.Local(each, r.scope) if holder is NOTHING else f.Member(each, holder)
                 for each in (text + "Attribute", text)
             ]
             forms.decorator(r, attribute, r.refer(f.union(spellings), last, f.AS_DECORATOR), since)
             r.visit(forms.child(attribute, "attribute_argument_list"))
 
 
-def _class(r: Reader, node: Node) -> Expr:
+def _class(r: Reader, node: Node) -> None:
     _attributes(r, node)
-    index, outer = r.declare(node.child_by_field_name("name")), r.enter()
+    index = r.declare(node.child_by_field_name("name"))
+    r.enter()
     generics = _generics(r, node)
     forms.inherit(r, index, [each for each in parts(forms.child(node, "base_list")) if each.type != "argument_list"])
     forms.members(
         r, index, generics, parts(forms.child(node, "parameter_list")) + parts(node.child_by_field_name("body"))
     )
-    r.scope = outer
-    return NOTHING
 
 
 def _parameters(r: Reader, listed: Node | None) -> list[Parameter]:
@@ -94,17 +97,16 @@ def _parameters(r: Reader, listed: Node | None) -> list[Parameter]:
 def _method(r: Reader, node: Node) -> Expr:
     _attributes(r, node)
     name = node.child_by_field_name("name") or node.child_by_field_name("operator") or forms.child(node, "this")
-    index = r.symbol(name)
     label = {"constructor_declaration": f.CONSTRUCTOR, "indexer_declaration": f.INDEXED}.get(node.type, r.text(name))
-    if index is not None:
-        r.bind(label, (f.SYMBOL, index), NAMED)
+    index = r.define(name, label)
     parameters = _parameters(r, node.child_by_field_name("parameters"))
     result = node.child_by_field_name("returns") or node.child_by_field_name("type")
     body = (
         node.child_by_field_name("body") or node.child_by_field_name("accessors") or node.child_by_field_name("value")
     )
     value = forms.function(r, node, index, parameters, result, body, generics=_generics)
-    outer, since = r.enter(), len(r.references)
+    r.enter()
+    since = len(r.references)
     initializer = forms.child(node, "constructor_initializer")
     if initializer or (parameters and parameters[0].receiver):
         _generics(r, node)
@@ -113,12 +115,11 @@ def _method(r: Reader, node: Node) -> Expr:
         for each, written in zip(parameters, types, strict=True):
             r.bind(r.text(each.pattern), written, TYPED)
         if initializer and (keyword := forms.child(initializer, *_KEYWORDS)):
-            callee = r.refer((f.MEMBER, f.CONSTRUCTOR, _KEYWORDS[keyword.type](r, keyword)), keyword, f.AS_CALL)
-            forms.call(r, callee, since, parts(forms.child(initializer, "argument_list")))
+            target = _KEYWORDS[keyword.type](r, keyword)
+            forms.call_named(r, f.CONSTRUCTOR, target, keyword, forms.child(initializer, "argument_list"))
         elif index is not None and types:
             r.symbols[index].owner = types[0]
             r.symbols[index].flags |= f.EXTENSION
-    r.scope = outer
     if index is not None and label == f.INDEXED:
         r.symbols[index].flags |= f.GETTER
     return value
@@ -126,7 +127,7 @@ def _method(r: Reader, node: Node) -> Expr:
 
 def _property(r: Reader, node: Node) -> Expr:
     _attributes(r, node)
-    written = r.type(node.child_by_field_name("type"))
+    written = forms.inner_type(r, node)
     r.declare(node.child_by_field_name("name"), written, TYPED)
     outer = r.enter()
     r.bind("value", written, TYPED)
@@ -135,11 +136,10 @@ def _property(r: Reader, node: Node) -> Expr:
     return r.expect(node.child_by_field_name("value"), written)
 
 
-def _variables(r: Reader, node: Node) -> Expr:
-    written = r.type(node.child_by_field_name("type"))
+def _variables(r: Reader, node: Node) -> None:
+    written = forms.inner_type(r, node)
     for each in (each for each in parts(node) if each.type == "variable_declarator"):
         forms.variable(r, each.named_child(0), written, parts(each)[-1] if forms.child(each, "=") else None)
-    return NOTHING
 
 
 def _field(r: Reader, node: Node) -> Expr:
@@ -149,8 +149,8 @@ def _field(r: Reader, node: Node) -> Expr:
 
 def _typed_name(r: Reader, node: Node) -> Expr:
     """`catch (Type name)`, `is Type name` and `out Type name`."""
-    written, holder = r.type(node.child_by_field_name("type")), r.scope
-    if holder.table is None:
+    written = forms.inner_type(r, node)
+    if r.scope.table is None:
         r.pattern(node.child_by_field_name("name"), written, TYPED)
     return written
 
@@ -162,8 +162,8 @@ def _is(r: Reader, node: Node) -> Expr:
 
 def _property_pattern(r: Reader, node: Node) -> Expr:
     """`Type { Name: pattern } variable`, each part of which may be left out."""
-    tested, written = r.expected.pop(node.id, NOTHING), r.type(node.child_by_field_name("type"))
-    value = tested if written is NOTHING else written
+    tested, written = r.expected.pop(node.id, NOTHING), forms.inner_type(r, node)
+    value = f.known(written, tested)
     for each in parts(forms.child(node, "property_pattern_clause")):
         name, *rest = parts(each)
         held = r.member(value, name) if rest and name.type == "identifier" else NOTHING
@@ -173,19 +173,11 @@ def _property_pattern(r: Reader, node: Node) -> Expr:
     return value
 
 
-def _for(r: Reader, node: Node) -> Expr:
-    outer, written, value = r.enter(), r.type(node.child_by_field_name("type")), r.field(node, "right")
-    r.pattern(node.child_by_field_name("left"), (f.ITEM, f.EACH, value) if written is NOTHING else written)
-    r.field(node, "body")
-    r.scope = outer
-    return NOTHING
-
-
 def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
     if node.type != "tuple_pattern":
         r.declare(node, value, how)
     for position, each in enumerate(parts(node) if node.type == "tuple_pattern" else ()):
-        r.pattern(each, (f.ITEM, position, value))
+        r.pattern(each, f.Item(position, value))
 
 
 def _plain(node: Node | None) -> Node | None:
@@ -198,12 +190,12 @@ def _receiver(r: Reader, node: Node | None) -> Expr:
 
 def _member(r: Reader, node: Node) -> Expr:
     holder = node.child_by_field_name("expression") or node.child_by_field_name("qualifier")
-    target = _receiver(r, holder) if holder else r.state.get("accessed", NOTHING)
+    target = _receiver(r, holder) if holder else r.state(_Access).target
     return r.member(target, _plain(node.child_by_field_name("name")))
 
 
 def _conditional_access(r: Reader, node: Node) -> Expr:
-    r.state["accessed"] = _receiver(r, node.child_by_field_name("condition"))
+    r.state(_Access).target = _receiver(r, node.child_by_field_name("condition"))
     return r.visit(parts(node)[-1])
 
 
@@ -224,8 +216,8 @@ def _invocation(r: Reader, node: Node) -> Expr:
 def _creation(r: Reader, node: Node) -> Expr:
     since, written = len(r.references), node.child_by_field_name("type")
     created = r.type(written) if written else r.expected.pop(node.id, NOTHING)
-    if written is None and created[0] == f.TYPE:
-        r.references.append([created[2], f.AS_NEW, node.start_byte, "new", -1, ""])
+    if written is None and isinstance(created, f.Type):
+        r.refer_at(created.of, f.AS_NEW, node.start_byte, "new")
     forms.call(r, created, since, parts(forms.child(node, "argument_list")), kind=f.AS_NEW)
     for each in parts(forms.child(node, "initializer_expression")):
         if each.type == "assignment_expression":
@@ -242,11 +234,10 @@ def _assignment(r: Reader, node: Node) -> Expr:
 def _type_name(r: Reader, node: Node) -> Expr:
     """A variable does not hide a type of its name."""
     name = _plain(node) or node
-    holder = r.find(r.text(name))
-    if holder is not None and holder.names[r.text(name)][0][:2] == (f.TYPE_VARIABLE, r.text(name)):
-        return holder.names[r.text(name)][0]
-    value = r.refer((f.LOCAL, r.text(name), Scope(None, None, r.scope.container, NOTHING)), name, f.AS_TYPE)
-    return forms.applied(r, (f.TYPE, None, value), forms.child(node, "type_argument_list"))
+    if isinstance(variable := r.variable(r.text(name)), f.TypeVariable) and variable.name == r.text(name):
+        return variable
+    value = r.refer(f.Local(r.text(name), f.Scope(None, None, r.scope.container, NOTHING)), name, f.AS_TYPE)
+    return forms.applied(r, f.Type(value), forms.child(node, "type_argument_list"))
 
 
 def _qualified_type(r: Reader, node: Node) -> Expr:
@@ -268,7 +259,7 @@ DIALECT = Dialect(
         "is_pattern_expression": _is,
         "recursive_pattern": _property_pattern,
         "negated_pattern": forms.last,
-        "foreach_statement": _for,
+        "foreach_statement": forms.loop("left", "right"),
         "block for_statement using_statement catch_clause switch_section switch_expression_arm": forms.block,
         "return_statement": forms.returned,
         "identifier": forms.name,
@@ -297,9 +288,7 @@ DIALECT = Dialect(
     types={
         "identifier generic_name": _type_name,
         "qualified_name": _qualified_type,
-        "nullable_type ref_type primary_constructor_base_type": lambda r, node: r.type(
-            node.child_by_field_name("type")
-        ),
+        "nullable_type ref_type primary_constructor_base_type": forms.inner_type,
         "array_type": forms.collection("list", "type"),
     },
     pattern=_pattern,

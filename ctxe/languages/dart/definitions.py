@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import Parameter, child, parts
 from ctxe.syntax.reader import NAMED, TYPED, Handler, Reader
 
@@ -26,14 +26,14 @@ def types_in(r: Reader, nodes: Sequence[Node], kind: int = f.AS_TYPE) -> list[Ex
     found: list[Expr] = []
     for each in nodes:
         if each.type == "type_arguments" and found:
-            found[-1] = (*found[-1][:3], *types_in(r, parts(each))) if found[-1][0] == f.TYPE else found[-1]
+            found[-1] = forms.given(found[-1], types_in(r, parts(each))) if isinstance(found[-1], f.Type) else found[-1]
         elif each.type == "type_identifier" and found and r.source[each.start_byte - 1] == ord("."):
-            found[-1] = (f.TYPE, None, r.member(found[-1][2], each, kind))
+            found[-1] = f.Type(r.member(f.named_by(found[-1]), each, kind))
         elif each.type == "type_identifier":
-            found.append((f.TYPE, None, r.use(each, kind)))
+            found.append(f.Type(r.use(each, kind)))
         elif each.type == "function_type":
             taken = [type_in(r, parts(it)) for it in parts(child(each, "parameter_type_list"))]
-            found.append((f.FUNCTION, (0, -1, len(taken)), type_in(r, parts(each)), *taken))
+            found.append(f.Function(type_in(r, parts(each)), tuple(taken)))
         elif each.type in ("void_type", "record_type"):
             found.append(NOTHING)
     return found
@@ -45,8 +45,8 @@ def type_in(r: Reader, nodes: Sequence[Node]) -> Expr:
 
 def _address(r: Reader, node: Node) -> Expr:
     uri = child(child(node, "configurable_uri") or node, "uri")
-    value = (f.IMPORT, r.text(uri).strip("'\""))
-    r.imported(value, node, value[1])
+    value = f.Import(r.text(uri).strip("'\""))
+    r.imported(value, node, value.module)
     return value
 
 
@@ -55,7 +55,7 @@ def _shown(r: Reader, node: Node, module: Expr) -> dict[str, Expr]:
     return {r.text(name): r.member(module, name, f.AS_IMPORT) for each in shown for name in parts(each)}
 
 
-def _import(r: Reader, node: Node) -> Expr:
+def _import(r: Reader, node: Node) -> None:
     module = _address(r, node)
     shown = _shown(r, node, module)
     if prefix := child(node, "identifier"):
@@ -65,38 +65,34 @@ def _import(r: Reader, node: Node) -> Expr:
             r.bind(name, value, NAMED)
     else:
         r.take_all(module)
-    return NOTHING
 
 
-def _export(r: Reader, node: Node) -> Expr:
+def _export(r: Reader, node: Node) -> None:
     module = _address(r, node)
     shown = _shown(r, node, module)
     for name, value in shown.items():
         r.put(f.EXPORTS, name, value)
     if not shown:
-        r.wildcards.setdefault(f.EXPORTS, []).append(module)
+        r.take_all(module, f.EXPORTS)
     if node.type == "part_directive":
         r.take_all(module)
-    return NOTHING
 
 
-def _part_of(r: Reader, node: Node) -> Expr:
-    library = _address(r, node) if child(node, "uri") else (f.REQUIRE, r.text(child(node, "dotted_identifier_list")))
+def _part_of(r: Reader, node: Node) -> None:
+    library = _address(r, node) if child(node, "uri") else f.Require(r.text(child(node, "dotted_identifier_list")))
     r.put(f.FILE, f.LIBRARY, library)
-    return NOTHING
 
 
-def _library(r: Reader, node: Node) -> Expr:
+def _library(r: Reader, node: Node) -> None:
     r.package = r.text(child(node, "dotted_identifier_list"))
-    return NOTHING
 
 
 def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
     variables = []
     for each in parts(child(node, "type_parameters")):
         name = r.text(child(each, "type_identifier"))
-        variables.append((f.TYPE_VARIABLE, name, type_in(r, parts(child(each, "type_bound"))), NOTHING))
-        r.scope.names[name] = (variables[-1], TYPED)
+        variables.append(f.TypeVariable(name, type_in(r, parts(child(each, "type_bound"))), NOTHING))
+        r.scope.names[name] = Bound(variables[-1], TYPED)
     return tuple(variables)
 
 
@@ -123,11 +119,10 @@ def declarations(r: Reader, nodes: Sequence[Node]) -> None:
         written = []
 
 
-def _class(r: Reader, node: Node) -> Expr:
-    index, outer = r.declare(node.child_by_field_name("name") or child(node, "identifier")), r.enter()
-    for each in parts(node):
-        if each.type == "annotation":
-            r.visit(each)
+def _class(r: Reader, node: Node) -> None:
+    index = r.declare(node.child_by_field_name("name") or child(node, "identifier"))
+    r.enter()
+    r.visit_all(each for each in parts(node) if each.type == "annotation")
     generics, superclass = _generics(r, node), child(node, "superclass")
     listed = (child(superclass, "mixins"), superclass, child(node, "interfaces"))
     bases = [base for each in listed for base in types_in(r, parts(each), f.AS_BASE)]
@@ -137,30 +132,22 @@ def _class(r: Reader, node: Node) -> Expr:
     is_extension = node.type == "extension_declaration"
     r.enter(index, target if is_extension else this)
     declarations(r, parts(child(node, "class_body", "enum_body", "extension_body")))
-    r.scope = outer
     for draft in r.symbols if is_extension else ():
         if node.start_byte < draft.definition.start_byte < node.end_byte and draft.container in (index, f.FILE):
             draft.owner, draft.flags = target, draft.flags | f.EXTENSION
     forms.enumeration(r, index, one=(), every=("values",))
-    return NOTHING
 
 
-def _constant(r: Reader, node: Node) -> Expr:
-    r.declare(node.child_by_field_name("name"), (f.TYPE, None, r.scope.container), TYPED)
+def _constant(r: Reader, node: Node) -> None:
+    r.declare(node.child_by_field_name("name"), f.Type(r.scope.container), TYPED)
     r.visit(child(node, "argument_part"))
-    return NOTHING
 
 
-def _alias(r: Reader, node: Node) -> Expr:
+def _alias(r: Reader, node: Node) -> None:
     name = next((each for each in parts(node) if r.symbol(each) is not None), None)
-    index, outer = r.declare(name), r.enter()
-    generics = _generics(r, node)
-    value = type_in(r, [each for each in parts(node) if each != name])
-    r.scope = outer
-    if index is not None:
-        draft = r.symbols[index]
-        draft.generics, draft.value, draft.flags = generics, value, draft.flags | f.ALIAS
-    return NOTHING
+    index = r.declare(name)
+    r.enter()
+    forms.alias(r, index, _generics(r, node), type_in(r, [each for each in parts(node) if each != name]))
 
 
 def parameters(r: Reader, listing: Node | None) -> list[Parameter]:
@@ -179,46 +166,29 @@ def parameters(r: Reader, listing: Node | None) -> list[Parameter]:
     return found
 
 
-def _function(r: Reader, signature: Node, beside: Sequence[Node], following: Node | None) -> Expr:
+def _function(r: Reader, signature: Node, beside: Sequence[Node], following: Node | None) -> None:
     names = [each for each in parts(signature) if each.type == "identifier"]
     index = next((found for each in names if (found := r.symbol(each)) is not None), None)
     constructs = signature.type in _CONSTRUCTORS
     if index is not None:
         is_unnamed = constructs and r.symbols[index].definition.name_byte == names[0].start_byte
-        r.bind(f.CONSTRUCTOR if is_unnamed else r.symbols[index].definition.name, (f.SYMBOL, index), NAMED)
+        r.bind(f.CONSTRUCTOR if is_unnamed else r.name_of(index), f.Symbol(index), NAMED)
     if constructs and names:
         r.use(names[0], f.AS_TYPE)
     outer = r.enter()
     generics, written = _generics(r, signature), type_in(r, parts(signature))
     listed = parameters(r, child(signature, "formal_parameter_list"))
     body = following if following is not None and following.type == "function_body" else None
-    value = forms.function(r, signature, index, listed, None, body, generics=lambda r, node: generics)
+    result = f.Type(r.scope.container) if constructs else written
+    forms.function(r, signature, index, listed, None, body, generics=lambda r, node: generics, returns=result)
     for each in listed:
         r.pattern(each.pattern, each.value)
-    for node in beside:
-        if node.type in ("initializers", "redirection"):
-            r.visit(node)
+    r.visit_all(each for each in beside if each.type in ("initializers", "redirection"))
     r.scope = outer
-    result = (f.TYPE, None, r.scope.container) if constructs else written
-    if index is not None:
-        draft = r.symbols[index]
-        draft.value = value if result is NOTHING else (*value[:2], result, *value[3:])
-        draft.flags |= f.GETTER if signature.type == "getter_signature" else 0
-        if signature.type == "setter_signature":
-            draft.value = NOTHING
-    return NOTHING
-
-
-def _local_function(r: Reader, node: Node) -> Expr:
-    declarations(r, parts(node))
-    return NOTHING
-
-
-def _annotation(r: Reader, node: Node) -> Expr:
-    since = len(r.references)
-    forms.decorator(r, node, r.field(node, "name"), since)
-    r.visit(child(node, "arguments"))
-    return NOTHING
+    if index is not None and signature.type == "getter_signature":
+        r.symbols[index].flags |= f.GETTER
+    elif index is not None and signature.type == "setter_signature":
+        r.symbols[index].value = NOTHING
 
 
 HANDLERS: dict[str, Handler] = {
@@ -229,6 +199,6 @@ HANDLERS: dict[str, Handler] = {
     "class_definition mixin_declaration enum_declaration extension_declaration extension_type_declaration": _class,
     "enum_constant": _constant,
     "type_alias": _alias,
-    "lambda_expression": _local_function,
-    "annotation": _annotation,
+    "lambda_expression": lambda r, node: declarations(r, parts(node)),
+    "annotation": forms.annotation,
 }

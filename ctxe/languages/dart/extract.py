@@ -27,7 +27,7 @@ def _siblings(r: Reader, nodes: Sequence[Node], value: Expr = NOTHING) -> Expr:
             continue
         if inner.type in _MEMBERS:
             since, name = len(r.references), child(inner, "identifier")
-            value = r.member(value, name) if name else (f.ITEM, f.ANY_ITEM, value)
+            value = r.member(value, name) if name else f.Item(f.ANY_ITEM, value)
             r.visit(child(inner, "index_selector"))
         elif inner.type in ("argument_part", "arguments"):
             value = _call(r, value, since, inner)
@@ -48,15 +48,14 @@ def _inside(r: Reader, node: Node) -> Expr:
     return _siblings(r, nodes)
 
 
-def _no_value(r: Reader, node: Node) -> Expr:
+def _no_value(r: Reader, node: Node) -> None:
     _siblings(r, parts(node))
-    return NOTHING
 
 
 def _call(r: Reader, callee: Expr, since: int, node: Node) -> Expr:
     given = types_in(r, parts(child(node, "type_arguments")))
     arguments = parts(child(node, "arguments") or node)
-    name = callee[1] if callee[0] in (f.LOCAL, f.MEMBER) else ""
+    name = f.name_of(callee)
     for each in arguments:
         label = child(child(each, "label"), "identifier") if each.type == "named_argument" else None
         if label is not None and name[:1].isupper():  # often a field's name
@@ -65,37 +64,36 @@ def _call(r: Reader, callee: Expr, since: int, node: Node) -> Expr:
     return given[0] if given and name in _LOCATORS else value
 
 
-def _program(r: Reader, node: Node) -> Expr:
+def _program(r: Reader, node: Node) -> None:
     definitions.declarations(r, parts(node))
     for index, draft in enumerate(r.symbols):
         if draft.container == f.FILE:
-            r.put(f.EXPORTS, draft.definition.name, (f.SYMBOL, index))
-    return NOTHING
+            r.put(f.EXPORTS, draft.definition.name, f.Symbol(index))
 
 
 def _creation(r: Reader, node: Node) -> Expr:
     since = len(r.references)
     created = type_in(r, parts(node))
-    if created[0] != f.TYPE:
-        return _no_value(r, node)
+    if not isinstance(created, f.Type):
+        _no_value(r, node)
+        return NOTHING
     name = child(node, "identifier")
-    callee = r.member(created[2], name) if name else created[2]
+    callee = r.member(created.of, name) if name else created.of
     _call(r, callee, since, child(node, "arguments") or node)
     return created
 
 
-def _declare(r: Reader, nodes: Sequence[Node], written: Expr) -> Expr:
+def _declare(r: Reader, nodes: Sequence[Node], written: Expr) -> None:
     """A variable's name, and then the parts of its value."""
     value = _siblings(r, nodes[1:])
-    r.declare(nodes[0] if nodes else None, value if written is NOTHING else written, TYPED)
-    return NOTHING
+    r.declare(nodes[0] if nodes else None, f.known(written, value), TYPED)
 
 
-def _variable(r: Reader, node: Node) -> Expr:
-    return _declare(r, parts(node), r.expected.pop(node.id, NOTHING))
+def _variable(r: Reader, node: Node) -> None:
+    _declare(r, parts(node), r.expected.pop(node.id, NOTHING))
 
 
-def _variables(r: Reader, node: Node) -> Expr:
+def _variables(r: Reader, node: Node) -> None:
     written = type_in(r, parts(node))
     name = node.child_by_field_name("name")
     rest = [each for each in parts(node) if name is not None and each.start_byte >= name.start_byte]
@@ -103,27 +101,23 @@ def _variables(r: Reader, node: Node) -> Expr:
     for each in rest:
         if each.type == "initialized_identifier":
             r.expect(each, written)
-    return NOTHING
 
 
-def _loop(r: Reader, node: Node) -> Expr:
-    name = node.child_by_field_name("name")
-    if name is None:
-        return _no_value(r, node)
-    written = type_in(r, parts(node))
-    item = (f.ITEM, f.EACH, _siblings(r, [each for each in parts(node) if each.start_byte >= name.end_byte]))
-    r.pattern(name, item if written is NOTHING else written)
-    return NOTHING
+def _loop(r: Reader, node: Node) -> None:
+    if name := node.child_by_field_name("name"):
+        written = type_in(r, parts(node))
+        item = f.Item(f.EACH, _siblings(r, [each for each in parts(node) if each.start_byte >= name.end_byte]))
+        r.pattern(name, f.known(written, item))
+    else:
+        _no_value(r, node)
 
 
-def _block(r: Reader, node: Node) -> Expr:
-    outer = r.enter()
+def _block(r: Reader, node: Node) -> None:
+    r.enter()
     _siblings(r, parts(node))
-    r.scope = outer
-    return NOTHING
 
 
-def _try(r: Reader, node: Node) -> Expr:
+def _try(r: Reader, node: Node) -> None:
     caught = NOTHING
     for each in parts(node):
         if each.type == "type_identifier":
@@ -134,12 +128,10 @@ def _try(r: Reader, node: Node) -> Expr:
             caught = NOTHING
         else:
             r.visit(each)
-    return NOTHING
 
 
-def _typed_name(r: Reader, node: Node) -> Expr:
+def _typed_name(r: Reader, node: Node) -> None:
     r.pattern(child(node, "identifier"), type_in(r, parts(node)))
-    return NOTHING
 
 
 def _closure(r: Reader, node: Node) -> Expr:
@@ -147,9 +139,8 @@ def _closure(r: Reader, node: Node) -> Expr:
     return forms.function(r, node, None, listed, None, node.child_by_field_name("body"))
 
 
-def _return(r: Reader, node: Node) -> Expr:
+def _return(r: Reader, node: Node) -> None:
     r.frame.returned.append(_siblings(r, parts(node)))
-    return NOTHING
 
 
 def _test(r: Reader, node: Node) -> Expr:
@@ -161,13 +152,13 @@ def _test(r: Reader, node: Node) -> Expr:
     return written if test.type == "type_cast" else NOTHING
 
 
-def _if(r: Reader, node: Node) -> Expr:
+def _if(r: Reader, node: Node) -> None:
     taken = node.child_by_field_name("consequence")
     condition = [each for each in parts(node) if taken is None or each.end_byte <= taken.start_byte]
-    if len(condition) != 1:
-        return _no_value(r, node)
-    narrowing.branches(r, condition[0], taken, node.children_by_field_name("alternative"), _LEAVING)
-    return NOTHING
+    if len(condition) == 1:
+        narrowing.branches(r, condition[0], taken, node.children_by_field_name("alternative"), _LEAVING)
+    else:
+        _no_value(r, node)
 
 
 def _list(r: Reader, node: Node) -> Expr:
@@ -176,24 +167,23 @@ def _list(r: Reader, node: Node) -> Expr:
     return f.builtin("map", *given) if len(given) == 2 else f.builtin("list", given[0] if given else last)
 
 
-def _initializer(r: Reader, node: Node) -> Expr:
+def _initializer(r: Reader, node: Node) -> None:
     """`field = value`, `super.named(…)` or `this(…)`, after a constructor's parameters."""
     first, *rest = parts(node) or [node]
-    if first.type not in ("this", "super") and node.type != "field_initializer":
-        return _no_value(r, node)
     if node.type == "field_initializer":
         names = [each for each in (first, *rest) if each.type != "this"]
         r.member(r.scope.this, names[0])
         _siblings(r, names[1:])
-        return NOTHING
-    target, name, since = r.visit(first), child(node, "identifier"), len(r.references)
-    callee = r.member(target, name) if name else r.refer((f.MEMBER, f.CONSTRUCTOR, target), first, f.AS_CALL)
-    return _call(r, callee, since, child(node, "arguments") or first)
+    elif first.type in ("this", "super"):
+        target, name, since = r.visit(first), child(node, "identifier"), len(r.references)
+        callee = r.member(target, name) if name else r.refer(f.Member(f.CONSTRUCTOR, target), first, f.AS_CALL)
+        _call(r, callee, since, child(node, "arguments") or first)
+    else:
+        _no_value(r, node)
 
 
-def _named_argument(r: Reader, node: Node) -> Expr:
+def _named_argument(r: Reader, node: Node) -> None:
     _siblings(r, parts(node)[1:])
-    return NOTHING
 
 
 DIALECT = Dialect(
@@ -206,7 +196,7 @@ DIALECT = Dialect(
         "argument parenthesized_expression unary_expression assignable_expression function_body "
         "function_expression_body conditional_expression if_null_expression": _inside,
         "named_argument": _named_argument,
-        "await_expression": lambda r, node: (f.AWAIT, None, _inside(r, node)),
+        "await_expression": lambda r, node: f.Await(_inside(r, node)),
         "new_expression const_object_expression constructor_invocation": _creation,
         "initialized_variable_definition": _variables,
         "initialized_identifier static_final_declaration": _variable,

@@ -1,14 +1,16 @@
 """Go's packages: a folder each, named by go.mod."""
 
-from typing import Any
+from collections.abc import Iterator
 
-from ctxe.graph import members
+from ctxe.graph import members, relations
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
+from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit
+from ctxe.graph.owners import owners_of
 from ctxe.graph.paths import folders_above, join
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Declared, Outline
 
+_COMMON = 2000  # methods of one name. More are not asked one by one, for each interface that has the name.
 _PREDECLARED = """\
 any append bool byte cap clear close comparable complex copy delete error float32 float64 int int8 int16 int32 int64
 len make max min new panic print println recover rune string uint uint8 uint16 uint32 uint64 uintptr _"""
@@ -21,10 +23,7 @@ def _package(path: str, outline: Outline) -> str:
 
 def _find(project: Project, folder: str, written: str) -> str | None:
     for module in (written, *folders_above(written)):
-        homes = [
-            project.files[each >> f.LOCAL_ID_BITS].path.rpartition("/")[0] for each in project.ids(f"go.mod {module}")
-        ]
-        if homes:
+        if homes := [each.rpartition("/")[0] for each in project.paths(f"go.mod {module}")]:
             home = max(homes, key=lambda each: (f"{folder}/".startswith(f"{each}/") or not each, -len(each)))
             return join(home, written[len(module) :].lstrip("/"))
     if project.has_folder(vendored := join("vendor", written)):
@@ -36,22 +35,58 @@ def _find(project: Project, folder: str, written: str) -> str | None:
     return next((each for each in ends if project.has_folder(each)), None)
 
 
+def _candidates(r: Resolver, keys: list[str]) -> list[Sym]:
+    """The types that have a method of one of these keys, and may have them all."""
+    rare = [key for key in keys if len(r.project.ids(key)) <= _COMMON]
+    found = [sym for key in rare for method in r.project.keyed(key) for sym in v.types(r.owners(method))]
+    common = [owners_of(r, key) for key in keys if key not in rare]
+    ids = set[int]().union(*(each.embedding for each in common))
+    if common and not rare:
+        ids |= set(common[0].of_type).intersection(*(each.of_type for each in common[1:]))
+    in_order = sorted(map(r.project.symbol, ids), key=lambda sym: (sym.unit.path, sym.position))
+    return list(dict.fromkeys([*found, *in_order]))
+
+
 class Go(Rules):
     attaches = True
+    converts_by_call = True
+    embeds = True
     builtins = frozenset(_PREDECLARED.split())
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        folder = r.project.remember(("go", unit.folder, written), lambda: _find(r.project, unit.folder, written))
-        found = folder is not None and r.project.ids(f"go package {folder}")
-        return self.module(folder) if found else [(None, v.outside(written))]
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        folder = r.project.remember(
+            ("go", unit.folder, wanted.module), lambda: _find(r.project, unit.folder, wanted.module)
+        )
+        return (
+            self.module(folder)
+            if folder is not None and r.project.ids(f"go package {folder}")
+            else self.outside(wanted.module)
+        )
 
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
-        return [(sym, ()) for sym in r.project.keyed(f"go {module} {name}")]
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
+        return [Hit(sym) for sym in r.project.keyed(f"go {module} {name}")]
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         r.project.consulted.add((unit.id, "*"))
-        hits = members.in_table(r, unit, f.FILE, name) or self.in_module(r, _package(unit.path, unit.outline), name)
-        return hits or [(None, v.outside(name))]
+        hits = r.in_table(unit, f.FILE, name) or self.in_module(r, _package(unit.path, unit.outline), name)
+        return hits or self.outside(name)
+
+    def implied(self, r: Resolver, sym: Sym) -> Iterator[tuple[Sym, list[tuple[Sym, Sym]]]]:
+        """The types that have all of an interface's methods."""
+        required = relations.required(r, sym) if r.kind(sym) == "interface" else {}
+        for owner in _candidates(r, [self.name_key(name, member=True) for name in required]):
+            pairs = []
+            for name, wanted in required.items():
+                hits = members.of(r, sym.unit, (v.Instance(owner),), name)
+                fitting = [(it, wanted) for it in v.symbols(hits) if relations.same_parameters(r, it, wanted, True)]
+                if not fitting and not (
+                    hits and hits[0].sym is None
+                ):  # or else an embedded external type may supply it
+                    break
+                pairs += fitting
+            else:
+                if 2 * len(pairs) >= len(required):
+                    yield owner, pairs
 
     def attached_key(self, path: str, owner: str, name: str) -> str:
         """A method is in its type's package."""

@@ -1,6 +1,7 @@
 """Go."""
 
 import re
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
@@ -14,21 +15,24 @@ _UNNAMED: list[Node | None] = [None]
 _VERSIONED = re.compile(r"[/.]v\d+$")
 
 
-def _package(r: Reader, node: Node) -> Expr:
+@dataclass
+class _Constants:
+    type: Expr = NOTHING  # of the last one
+
+
+def _package(r: Reader, node: Node) -> None:
     r.package = r.text(forms.child(node, "package_identifier"))
-    return NOTHING
 
 
-def _import(r: Reader, node: Node) -> Expr:
+def _import(r: Reader, node: Node) -> None:
     path = r.text(node.child_by_field_name("path"))[1:-1]
     usual = _VERSIONED.sub("", path).rpartition("/")[2].removeprefix("go-").removesuffix("-go").replace("-", "")
-    name, module = r.text(node.child_by_field_name("name")) or usual, (f.IMPORT, path)
+    name, module = r.text(node.child_by_field_name("name")) or usual, f.Import(path)
     r.imported(module, node, path)
     if name == ".":
         r.take_all(module)
     else:
         r.bind(name, module, NAMED)
-    return NOTHING
 
 
 def _parameters(node: Node | None) -> list[Parameter]:
@@ -53,7 +57,7 @@ def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
 
 
 def _function(r: Reader, node: Node) -> Expr:
-    name, outer = node.child_by_field_name("name"), r.scope
+    name = node.child_by_field_name("name")
     receivers = _parameters(node.child_by_field_name("receiver"))
     index = r.symbol(name) if receivers else r.declare(name)
     r.enter()
@@ -66,40 +70,35 @@ def _function(r: Reader, node: Node) -> Expr:
         if index is not None:
             r.symbols[index].owner = owner
     parameters, result = _parameters(node.child_by_field_name("parameters")), node.child_by_field_name("result")
-    value = forms.function(r, node, index, parameters, result, node.child_by_field_name("body"), generics=_generics)
-    r.scope = outer
-    return value
+    return forms.function(r, node, index, parameters, result, node.child_by_field_name("body"), generics=_generics)
 
 
 def _fields(r: Reader, node: Node, index: int | None) -> list[tuple[str, Expr]]:
     """A struct's fields. An embedded type has no name, and is there again under its own."""
     found: list[tuple[str, Expr]] = []
     for field in parts(forms.child(node, "field_declaration_list")):
-        since, written = len(r.references), field.child_by_field_name("type")
-        value, names = r.type(written), field.children_by_field_name("name")
+        written, names = field.child_by_field_name("type"), field.children_by_field_name("name")
+        value = r.type(written) if names else r.read_as(written, f.AS_BASE)
         if not names:
-            r.mark(value, f.AS_BASE, since)
-            found += [("", value), (r.text(written).partition("[")[0].rpartition(".")[2], (f.VALUE, None, value))]
+            found += [("", value), (r.text(written).partition("[")[0].rpartition(".")[2], f.Value(value))]
         for name in names:
             if index is not None and (own := r.symbol(name)) is not None:
                 r.symbols[own].value = value
-                found.append((r.text(name), (f.SYMBOL, own)))
+                found.append((r.text(name), f.Symbol(own)))
             else:
-                found.append((r.text(name), (f.VALUE, None, value)))
+                found.append((r.text(name), f.Value(value)))
     return found
 
 
 def _methods(r: Reader, node: Node, index: int | None) -> list[tuple[str, Expr]]:
     found: list[tuple[str, Expr]] = []
     for each in parts(node):
-        since, name = len(r.references), each.child_by_field_name("name")
-        if name is None:
-            found.append(("", r.type(each)))
-            r.mark(found[-1][1], f.AS_BASE, since)
+        if (name := each.child_by_field_name("name")) is None:
+            found.append(("", r.read_as(each, f.AS_BASE)))
             continue
         own, parameters = r.symbol(name), _parameters(each.child_by_field_name("parameters"))
         value = forms.function(r, each, own, parameters, each.child_by_field_name("result"), None)
-        found.append((r.text(name), value if own is None else (f.SYMBOL, own)))
+        found.append((r.text(name), value if own is None else f.Symbol(own)))
     return found
 
 
@@ -108,13 +107,13 @@ _MEMBERS = {"struct_type": _fields, "interface_type": _methods}
 
 def _unnamed_type(r: Reader, node: Node) -> Expr:
     found = _MEMBERS[node.type](r, node, None)
-    named = [each for each in found if each[0]]
     embedded = [value for name, value in found if not name]
-    return (f.OBJECT, tuple(name for name, _ in named), *(value for _, value in named), *embedded) if found else NOTHING
+    return f.object_of([(name, value) for name, value in found if name], embedded) if found else NOTHING
 
 
-def _type(r: Reader, node: Node) -> Expr:
-    index, outer = r.declare(node.child_by_field_name("name")), r.enter()
+def _type(r: Reader, node: Node) -> None:
+    index = r.declare(node.child_by_field_name("name"))
+    r.enter()
     generics, written = _generics(r, node), node.child_by_field_name("type")
     if index is not None and written is not None:
         draft = r.symbols[index]
@@ -128,30 +127,26 @@ def _type(r: Reader, node: Node) -> Expr:
         else:
             draft.value = r.type(written)
             draft.flags |= f.ALIAS if node.type == "type_alias" else 0
-    r.scope = outer
-    return NOTHING
 
 
 def _composite(r: Reader, node: Node) -> Expr:
-    since = len(r.references)
-    value = r.type(node.child_by_field_name("type"))
-    r.mark(value, f.AS_NEW, since)
+    value = r.read_as(node.child_by_field_name("type"), f.AS_NEW)
     r.expect(node.child_by_field_name("body"), value)
     return value
 
 
 def _literal(r: Reader, node: Node) -> Expr:
     expected = r.expected.pop(node.id, NOTHING)
-    item = (f.ITEM, f.ANY_ITEM, expected)
+    item = f.Item(f.ANY_ITEM, expected)
     for each in parts(node):
         key = each.child_by_field_name("key") if each.type == "keyed_element" else None
         if key is None:
             r.expect(each, item)
             continue
-        if forms.child(key, "identifier") and expected[0] != f.BUILTIN:
+        if forms.child(key, "identifier") and not isinstance(expected, f.Builtin):
             r.member(expected, key, f.AS_KEY)
         else:
-            r.expect(key, (f.ITEM, f.EACH_KEY, expected))
+            r.expect(key, f.Item(f.EACH_KEY, expected))
         r.expect(each.child_by_field_name("value"), item)
     return expected
 
@@ -160,74 +155,63 @@ def _call(r: Reader, node: Node) -> Expr:
     since = len(r.references)
     callee, arguments = r.field(node, "function"), parts(node.child_by_field_name("arguments"))
     # One call as the only argument may supply several.
-    spread = any(each.type == "variadic_argument" for each in arguments) or [each.type for each in arguments] == [
-        "call_expression"
-    ]
+    kinds = [each.type for each in arguments]
+    spread = "variadic_argument" in kinds or kinds == ["call_expression"]
     generics = forms.type_arguments(r, node.child_by_field_name("type_arguments"))
     value = forms.call(r, callee, since, arguments, generics=generics, spread=spread)
-    if callee[0] == f.LOCAL and callee[1] in ("new", "make", "append") and arguments:
-        return value[4] if callee[1] == "append" else (f.TYPE, None, value[4])
+    if isinstance(callee, f.Local) and callee.name in ("new", "make", "append") and arguments:
+        return value.arguments[0] if callee.name == "append" else f.Type(value.arguments[0])
     return value
 
 
 def _spread_over(r: Reader, count: int, source: Node | None) -> list[Expr]:
     """The values that a right-hand side gives to so many names."""
     nodes = parts(source) if source is not None and source.type == "expression_list" else [source] if source else []
-    values = [r.visit(each) for each in nodes]
+    values = r.visit_all(nodes)
     if count > 1 and len(nodes) == 1 and nodes[0].type == "call_expression":
-        return [(f.ITEM, position, values[0]) for position in range(count)]
+        return [f.Item(position, values[0]) for position in range(count)]
     return values + [NOTHING] * count
 
 
-def _declaration(r: Reader, node: Node) -> Expr:
+def _declaration(r: Reader, node: Node) -> None:
     names = [each for each in node.children_by_field_name("name") if each.is_named]
-    written = r.type(node.child_by_field_name("type"))
+    written = forms.inner_type(r, node)
     values = _spread_over(r, len(names), node.child_by_field_name("value"))
     if node.type == "const_spec":  # one with neither type nor value repeats the one before
         if node.child_by_field_name("value") is None:
-            written = r.state.get("constant", NOTHING)
-        r.state["constant"] = written
+            written = r.state(_Constants).type
+        r.state(_Constants).type = written
     for name, value in zip(names, values, strict=False):
         r.declare(name, value if node.child_by_field_name("type") is None and written is NOTHING else written)
-    return NOTHING
 
 
-def _short(r: Reader, node: Node) -> Expr:
+def _short(r: Reader, node: Node) -> None:
     names, right = parts(node.child_by_field_name("left")), node.child_by_field_name("right")
     values = _spread_over(r, 1 if node.type == "range_clause" else len(names), right)
     if node.type == "range_clause":
-        values = [(f.ITEM, f.EACH_KEY, values[0]), (f.ITEM, f.EACH_VALUE, values[0])]
+        values = [f.Item(f.EACH_KEY, values[0]), f.Item(f.EACH_VALUE, values[0])]
     for name, value in zip(names, values, strict=False):
         if not forms.child(node, ":="):
             r.visit(name)
         elif r.text(name) not in r.scope.names:
             r.bind(r.text(name), value)
-    return NOTHING
 
 
-def _type_switch(r: Reader, node: Node) -> Expr:
-    outer = r.enter()
+def _type_switch(r: Reader, node: Node) -> None:
+    r.enter()
     r.field(node, "initializer")
     name, subject = r.text(node.child_by_field_name("alias")), r.field(node, "value")
     for case in (each for each in parts(node) if each.type.endswith("_case")):
         written = [each for each in case.children_by_field_name("type") if each.is_named]
         types, around = [r.type(each) for each in written], r.enter()
         r.bind(name, types[0] if len(types) == 1 else subject, INFERRED)
-        for each in parts(case)[len(written) :]:
-            r.visit(each)
+        r.visit_all(parts(case)[len(written) :])
         r.scope = around
-    r.scope = outer
-    return NOTHING
 
 
 def _unary(r: Reader, node: Node) -> Expr:
     value = r.field(node, "operand")
-    return (f.ITEM, f.EACH, value) if forms.child(node, "<-") else value
-
-
-def _first(r: Reader, node: Node) -> Expr:
-    values = [r.visit(each) for each in parts(node)]
-    return values[0] if values else NOTHING
+    return f.Item(f.EACH, value) if forms.child(node, "<-") else value
 
 
 def _generic(r: Reader, node: Node) -> Expr:
@@ -246,7 +230,7 @@ DIALECT = Dialect(
         "literal_value": _literal,
         "literal_element parenthesized_expression": forms.last,
         "unary_expression": _unary,
-        "slice_expression binary_expression": _first,
+        "slice_expression binary_expression": forms.first,
         "type_assertion_expression type_conversion_expression": forms.cast("operand", "type"),
         "interpreted_string_literal raw_string_literal": forms.scalar("string"),
         "comment": forms.skip,

@@ -1,12 +1,9 @@
 """Java's packages, which files declare and folders do not decide."""
 
-from typing import Any
-
 from ctxe.graph import members
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Rules, Unit
+from ctxe.graph.interfaces import Hit, Resolver, Rules, Unit, Values
 from ctxe.graph.paths import enclosing
-from ctxe.graph.values import Value, Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS
 from ctxe.syntax.facts import Declared, Outline
@@ -29,31 +26,36 @@ class Java(Rules):
     )
     builtins = frozenset(_LANG.split())
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
         hits = self.module("")
-        for name in written.split(".") if written else ():
+        for name in wanted.module.split(".") if wanted.module else ():
             hits = members.of(r, unit, r.values_of(hits), name, extend=False)
         return hits
 
     def declared_in(self, r: Resolver, package: str, name: str) -> list[Hit]:
         if types := r.project.keyed(f"{self.family} {package} {name}"):
-            return [(each, ()) for each in (types if name.endswith("()") else types[:1])]
-        if name.endswith("Kt") and (files := r.project.ids(f"kotlin file {package} {name}")):
-            return self.module(r.project.unit(files[0] >> f.LOCAL_ID_BITS))  # the class of its top-level functions
+            return [Hit(each) for each in (types if name.endswith("()") else types[:1])]
+        if name.endswith("Kt") and (paths := r.project.paths(f"kotlin file {package} {name}")):
+            return self.module(r.project.at(paths[0]))  # the class of its top-level functions
         inner = f"{package}.{name}".lstrip(".")
         return self.module(inner) if r.project.ids(f"{self.family} within {inner}") else []
 
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
         if isinstance(module, Unit):
-            return members.in_table(r, module, f.FILE, name)
-        return self.declared_in(r, module, name) or [(None, v.outside(f"{module}.{name}".lstrip(".")))]
+            return r.in_table(module, f.FILE, name)
+        return self.declared_in(r, module, name) or self.outside(f"{module}.{name}".lstrip("."))
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         r.project.consulted.update(((unit.id, name), (unit.id, "*")))
         named = name in unit.outline.tables[f.FILE]
         beside = [] if named else self.declared_in(r, unit.outline.package, name)
-        beside = [(sym, held) for sym, held in beside if sym or isinstance(held[0][1], Unit)]  # but no inner package
-        return beside or members.in_table(r, unit, f.FILE, name) or self.in_module(r, "", name)
+        if (
+            beside
+            and isinstance(inner := next(iter(beside[0].values), None), v.Module)
+            and isinstance(inner.where, str)
+        ):
+            beside = []  # an inner package is not in sight
+        return beside or r.in_table(unit, f.FILE, name) or self.in_module(r, "", name)
 
     def is_outside(self, name: str) -> bool:
         return name in self.builtins or name.endswith(("Exception", "Error"))
@@ -61,14 +63,12 @@ class Java(Rules):
     def shares_values(self, values: Values) -> bool:
         return False
 
-    def signature_of(self, r: Resolver, instance: Value) -> Values:
+    def signature_of(self, r: Resolver, instance: v.Instance) -> Values | None:
         """A lambda implements an interface's one abstract method."""
-        unit, position = instance[1]
-        r.project.consulted.add((unit.id, "members of " + r.declared(instance[1]).name))
-        names = unit.outline.tables.get(position, ()) if r.declared(instance[1]).kind == "interface" else ()
-        hits = [hit for name in names for hit in members.of(r, unit, (instance,), name, extend=False)]
-        abstract = [hit for hit in hits if hit[0] and r.declared(hit[0]).flags & f.STUB]
-        return r.values_of(abstract) if len(abstract) == 1 else super().signature_of(r, instance)
+        names = members.names_in(r, instance.sym) if r.kind(instance.sym) == "interface" else ()
+        hits = [hit for name in names for hit in members.declared(r, instance.sym.unit, (instance,), name)]
+        abstract = [hit for hit in hits if hit.sym and r.declared(hit.sym).flags & f.STUB]
+        return r.values_of(abstract) if len(abstract) == 1 else None
 
     def package_of(self, outline: Outline, symbol: Declared) -> str | None:
         """None for a symbol that is not directly in a package."""
@@ -83,12 +83,8 @@ class Java(Rules):
     def file_keys(self, path: str, outline: Outline) -> list[str]:
         packages = {self.package_of(outline, symbol) or "" for symbol in outline.symbols} - {""}
         around = {each for package in packages for each in enclosing(package) if each}
-        return sorted(
-            [
-                *(f"{self.family} package {each}" for each in packages),
-                *(f"{self.family} within {each}" for each in around),
-            ]
-        )
+        keys = [f"package {each}" for each in packages] + [f"within {each}" for each in around]
+        return sorted(f"{self.family} {key}" for key in keys)
 
 
 RULES = Java

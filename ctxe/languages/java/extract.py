@@ -10,26 +10,24 @@ from ctxe.syntax.forms import Parameter, parts
 from ctxe.syntax.reader import NAMED, TYPED, Dialect, Reader
 
 
-def _package(r: Reader, node: Node) -> Expr:
+def _package(r: Reader, node: Node) -> None:
     r.package = r.text(forms.child(node, "scoped_identifier", "identifier"))
-    return NOTHING
 
 
-def _import(r: Reader, node: Node) -> Expr:
+def _import(r: Reader, node: Node) -> None:
     path = forms.child(node, "scoped_identifier", "identifier")
     if path is None:
-        return NOTHING
-    value: Expr = (f.IMPORT, r.text(path))
+        return
+    value: Expr = f.Import(r.text(path))
     if forms.child(node, "asterisk"):
         r.take_all(value)
     elif name := path.child_by_field_name("name"):
-        holder = (f.IMPORT, r.text(path.child_by_field_name("scope")))
+        holder = f.Import(r.text(path.child_by_field_name("scope")))
         labels = [r.text(name), r.text(name) + "()"] if forms.child(node, "static") else [r.text(name)]
         for label in labels:
-            r.bind(label, (f.MEMBER, label, holder), NAMED)
-        r.refer(f.union([(f.MEMBER, label, holder) for label in labels]), name, f.AS_IMPORT)
+            r.bind(label, f.Member(label, holder), NAMED)
+        r.refer(f.union([f.Member(label, holder) for label in labels]), name, f.AS_IMPORT)
     r.imported(value, node, r.text(path))
-    return NOTHING
 
 
 def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
@@ -39,9 +37,10 @@ def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
     )
 
 
-def _class(r: Reader, node: Node) -> Expr:
+def _class(r: Reader, node: Node) -> None:
     r.visit(forms.child(node, "modifiers"))
-    index, outer = r.declare(node.child_by_field_name("name")), r.enter()
+    index = r.declare(node.child_by_field_name("name"))
+    r.enter()
     generics = _generics(r, node)
     forms.inherit(r, index, parts(node.child_by_field_name("superclass")))
     listed = forms.child(forms.child(node, "super_interfaces", "extends_interfaces"), "type_list")
@@ -49,20 +48,17 @@ def _class(r: Reader, node: Node) -> Expr:
     forms.members(
         r, index, generics, parts(node.child_by_field_name("parameters")) + parts(node.child_by_field_name("body"))
     )
-    r.scope = outer
     forms.enumeration(r, index, one=("valueOf()",), every=("values()",))
-    if index is not None and r.state.setdefault("uses Lombok", b"lombok" in r.source):
+    if index is not None and b"lombok" in r.source:
         add_lombok_members(r, node, index)
-    return NOTHING
 
 
-def _component(r: Reader, node: Node) -> Expr:
+def _component(r: Reader, node: Node) -> None:
     """A record's component is a field and its accessor."""
     value = r.field(node, "type")
     if (index := r.declare(node.child_by_field_name("name"), value, TYPED)) is not None:
-        r.symbols[index].value = f.union([value, (f.FUNCTION, (0, 0, 0), value)])
-        r.bind(r.symbols[index].definition.name + "()", (f.SYMBOL, index), NAMED)
-    return NOTHING
+        r.symbols[index].value = f.union([value, f.Function(value, fewest=0, most=0)])
+        r.bind(r.name_of(index) + "()", f.Symbol(index), NAMED)
 
 
 def _parameter(r: Reader, node: Node) -> Parameter:
@@ -79,9 +75,7 @@ def _method(r: Reader, node: Node) -> Expr:
     r.visit(forms.child(node, "modifiers"))
     r.visit(forms.child(node, "throws"))
     name, listed = node.child_by_field_name("name"), node.child_by_field_name("parameters")
-    index = r.symbol(name)
-    if index is not None:
-        r.bind(f.CONSTRUCTOR if "constructor" in node.type else r.text(name) + "()", (f.SYMBOL, index), NAMED)
+    index = r.define(name, f.CONSTRUCTOR if "constructor" in node.type else r.text(name) + "()")
     parameters = [
         _parameter(r, each) for each in ([listed] if listed and listed.type == "identifier" else parts(listed))
     ]
@@ -89,33 +83,19 @@ def _method(r: Reader, node: Node) -> Expr:
     return forms.function(r, node, index, parameters, result, body, generics=_generics)
 
 
-def _written(r: Reader, node: Node) -> Expr:
-    written = node.child_by_field_name("type")
-    return NOTHING if r.text(written) == "var" else r.type(written)
-
-
-def _variables(r: Reader, node: Node) -> Expr:
+def _variables(r: Reader, node: Node) -> None:
     r.visit(forms.child(node, "modifiers"))
-    written = _written(r, node)
+    written = forms.written_type(r, node)
     for each in node.children_by_field_name("declarator") or [node]:
         held = f.builtin("list", written) if each.child_by_field_name("dimensions") else written
         forms.variable(r, each.child_by_field_name("name"), held, each.child_by_field_name("value"))
-    return NOTHING
-
-
-def _for(r: Reader, node: Node) -> Expr:
-    outer, written, value = r.enter(), _written(r, node), r.field(node, "value")
-    r.pattern(node.child_by_field_name("name"), (f.ITEM, f.EACH, value) if written is NOTHING else written)
-    r.field(node, "body")
-    r.scope = outer
-    return NOTHING
 
 
 def _typed_name(r: Reader, node: Node) -> Expr:
     """`catch (Type name)`, `case Type name` and `value instanceof Type name`."""
     nodes = parts(node)
     named = len(nodes) > 1 and nodes[-1].type == "identifier"
-    values = [r.visit(each) for each in (nodes[:-1] if named else nodes)]
+    values = r.visit_all(nodes[:-1] if named else nodes)
     if named:
         r.pattern(nodes[-1], values[-1], TYPED)
     return f.builtin("boolean")
@@ -123,7 +103,7 @@ def _typed_name(r: Reader, node: Node) -> Expr:
 
 def _field(r: Reader, node: Node) -> Expr:
     target, name = r.field(node, "object"), node.child_by_field_name("field")
-    return (f.TYPE, None, target) if r.text(name) == "this" else r.member(target, name)
+    return f.Type(target) if r.text(name) == "this" else r.member(target, name)
 
 
 def _invocation(r: Reader, node: Node) -> Expr:
@@ -131,7 +111,7 @@ def _invocation(r: Reader, node: Node) -> Expr:
     if name is None:
         return NOTHING
     label = r.text(name) + "()"
-    callee = (f.MEMBER, label, r.visit(holder)) if holder else (f.NAME, label, r.scope.container)
+    callee = f.Member(label, r.visit(holder)) if holder else f.Name(label, r.scope.container)
     r.refer(callee, name, f.AS_CALL)
     return forms.call(r, callee, len(r.references) - 1, parts(node.child_by_field_name("arguments")))
 
@@ -139,18 +119,13 @@ def _invocation(r: Reader, node: Node) -> Expr:
 def _delegation(r: Reader, node: Node) -> Expr:
     """`this(...)` or `super(...)`."""
     keyword = node.child_by_field_name("constructor") or node
-    callee = r.refer((f.MEMBER, f.CONSTRUCTOR, r.visit(keyword)), keyword, f.AS_CALL)
-    return forms.call(r, callee, len(r.references) - 1, parts(node.child_by_field_name("arguments")))
+    return forms.call_named(r, f.CONSTRUCTOR, r.visit(keyword), keyword, node.child_by_field_name("arguments"))
 
 
 def _subclass(r: Reader, node: Node, base: Expr, name: Node | None) -> None:
-    """An anonymous class is a symbol, so that its methods can be seen to override."""
     if (body := forms.child(node, "class_body")) and name:
-        container = r.scope.container
-        index = r.add_symbol(
-            "new " + r.text(name).partition("<")[0], "class", name, node, container[1] if container[0] else -1
-        )
-        r.symbols[index].bases, r.symbols[index].flags = (base,), f.HIDDEN
+        index = forms.anonymous_class(r, "new " + r.text(name).partition("<")[0], name, node)
+        r.symbols[index].bases = (base,)
         forms.members(r, index, (), parts(body))
 
 
@@ -162,12 +137,11 @@ def _creation(r: Reader, node: Node) -> Expr:
     return created
 
 
-def _constant(r: Reader, node: Node) -> Expr:
-    name, enumeration = node.child_by_field_name("name"), (f.TYPE, None, r.scope.container)
+def _constant(r: Reader, node: Node) -> None:
+    name, enumeration = node.child_by_field_name("name"), f.Type(r.scope.container)
     r.declare(name, enumeration, TYPED)
     r.field(node, "arguments")
     _subclass(r, node, enumeration, name)
-    return NOTHING
 
 
 def _method_reference(r: Reader, node: Node) -> Expr:
@@ -175,25 +149,13 @@ def _method_reference(r: Reader, node: Node) -> Expr:
     target = r.visit(nodes[0])
     if forms.child(node, "new"):
         r.mark(target, f.AS_NEW, since)
-        return (f.FUNCTION, (0, -1, 0), (f.TYPE, None, target))
-    return r.refer((f.MEMBER, r.text(nodes[-1]) + "()", target), nodes[-1], f.AS_VALUE)
-
-
-def _annotation(r: Reader, node: Node) -> Expr:
-    since = len(r.references)
-    forms.decorator(r, node, r.field(node, "name"), since)
-    r.field(node, "arguments")
-    return NOTHING
+        return f.Function(f.Type(target))
+    return r.refer(f.Member(r.text(nodes[-1]) + "()", target), nodes[-1], f.AS_VALUE)
 
 
 def _scoped_type(r: Reader, node: Node) -> Expr:
     nodes = parts(node)
-    return (f.TYPE, None, r.member(r.visit(nodes[0]), nodes[-1], f.AS_TYPE))
-
-
-def _array(r: Reader, node: Node) -> Expr:
-    values = [r.visit(each) for each in parts(node)]
-    return f.builtin("list", values[0])
+    return f.Type(r.member(r.visit(nodes[0]), nodes[-1], f.AS_TYPE))
 
 
 def _binary(r: Reader, node: Node) -> Expr:
@@ -213,7 +175,7 @@ DIALECT = Dialect(
         "formal_parameter": _component,
         "enum_constant": _constant,
         "field_declaration constant_declaration local_variable_declaration resource": _variables,
-        "enhanced_for_statement": _for,
+        "enhanced_for_statement": forms.loop("name", "value"),
         "catch_formal_parameter type_pattern instanceof_expression": _typed_name,
         "block constructor_body for_statement catch_clause try_with_resources_statement switch_block": forms.block,
         "return_statement": forms.returned,
@@ -227,8 +189,8 @@ DIALECT = Dialect(
         "explicit_constructor_invocation": _delegation,
         "object_creation_expression": _creation,
         "method_reference": _method_reference,
-        "annotation marker_annotation": _annotation,
-        "element_value_pair": lambda r, node: r.field(node, "value"),
+        "annotation marker_annotation": forms.annotation,
+        "element_value_pair": forms.field("value"),
         "cast_expression": forms.cast("value", "type"),
         "ternary_expression": forms.conditional,
         "binary_expression": _binary,
@@ -245,7 +207,7 @@ DIALECT = Dialect(
         "generic_type": lambda r, node: forms.applied(
             r, r.visit(node.named_child(0)), forms.child(node, "type_arguments")
         ),
-        "array_type array_creation_expression": _array,
+        "array_type array_creation_expression": lambda r, node: f.builtin("list", forms.first(r, node)),
         "wildcard annotated_type": forms.last_type,
         "catch_type": forms.any_type,
         "integral_type floating_point_type boolean_type": forms.written_scalar,

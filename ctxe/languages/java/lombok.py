@@ -28,16 +28,16 @@ def add_lombok_members(r: Reader, node: Node, index: int) -> None:
         annotations = _annotations(r, declaration)
         if not forms.child(forms.child(declaration, "modifiers"), "static"):
             annotations = on_class | annotations
-            built[name + "()"] = (f.SYMBOL, field)
+            built[name + "()"] = f.Symbol(field)
         is_flag = r.text(declaration.child_by_field_name("type")) == "boolean"
         for label in _accessors(name, annotations, is_flag):
-            generated[label + "()"] = (f.SYMBOL, field)
+            generated[label + "()"] = f.Symbol(field)
     if "Builder" in on_class or "SuperBuilder" in on_class:
-        built["build()"] = (f.FUNCTION, (0, 0, 0), (f.TYPE, None, (f.SYMBOL, index)))
-        builder = (f.VALUE, None, (f.FUNCTION, (0, 0, 0), (f.OBJECT, tuple(built), *built.values())))
+        built["build()"] = f.Function(f.Type(f.Symbol(index)), fewest=0, most=0)
+        builder = f.Value(f.Function(f.object_of(list(built.items())), fewest=0, most=0))
         generated |= {"builder()": builder, "toBuilder()": builder}
     if any(each in on_class for each in _LOGGERS):
-        generated["log"] = (f.VALUE, None, f.builtin("Logger"))
+        generated["log"] = f.Value(f.builtin("Logger"))
     for label, value in generated.items():
         table.setdefault(label, [value])  # a member that is written out is not generated
 

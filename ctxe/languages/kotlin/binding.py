@@ -2,8 +2,7 @@
 
 from ctxe.graph import calls, members
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit
-from ctxe.graph.values import Values
+from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit, Values
 from ctxe.languages.java.binding import Java
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS
@@ -29,43 +28,42 @@ class Kotlin(Java):
         if not name.endswith("()"):
             return super().in_file(r, unit, name, as_type)
         # Functions of one name in the file, the package and the imports are all overloads of each other.
-        found = [*members.in_table(r, unit, f.FILE, name), *self.declared_in(r, unit.outline.package, name)]
-        return list({hit[0]: hit for hit in found if hit[0]}.values()) or found[:1]
+        found = [*r.in_table(unit, f.FILE, name), *self.declared_in(r, unit.outline.package, name)]
+        return list({hit.sym: hit for hit in found if hit.sym}.values()) or found[:1]
 
     def refine_member(self, r: Resolver, unit: Unit, receivers: Values, name: str, hits: list[Hit]) -> list[Hit]:
-        found = next((sym for sym, _ in hits if sym), None)
+        found = next(iter(v.symbols(hits)), None)
         if not name.endswith("()") and (found is None or self._is_java_field(r, found)):
             for getter in (f"get{name[:1].upper()}{name[1:]}()", f"{name}()" if name.startswith("is") else ""):
-                if getters := [hit for hit in members.of(r, unit, receivers, getter, extend=False) if hit[0]]:
+                if getters := members.declared(r, unit, receivers, getter):
                     return getters[:1]
         if found:
             return hits
         if name.endswith("()"):  # a nested class is constructed, or a property holds a function
             plain = members.of(r, unit, receivers, name[:-2], extend=False)
-            if callable_ := [hit for hit in plain if hit[0] and not self._is_java_field(r, hit[0])]:
+            if callable_ := [hit for hit in plain if hit.sym and not self._is_java_field(r, hit.sym)]:
                 return callable_
         return self.extensions(r, unit, receivers, name) or hits
 
     def _is_java_field(self, r: Resolver, sym: Sym) -> bool:
-        return sym[0].rules is not self and r.declared(sym).kind == "field"
+        return sym.unit.rules is not self and r.kind(sym) == "field"
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         """Those in sight: declared or imported here, in this package, or members of some class."""
         plain = name.removesuffix("()")
-        if not r.project.ids(f"kotlin extension {plain}") or any(each[0] == v.MODULE for each in receivers):
+        if not r.project.ids(f"kotlin extension {plain}") or any(isinstance(each, v.Module) for each in receivers):
             return []
-        visible = [sym for sym, _ in self.in_file(r, unit, name, False) if sym]
-        visible += r.project.keyed(f"kotlin extension {unit.path} {plain}") + r.project.keyed(
-            f"kotlin member extension {plain}"
-        )
+        visible = v.symbols(self.in_file(r, unit, name, False))
+        for place in (f"extension {unit.path}", "member extension"):
+            visible += r.project.keyed(f"kotlin {place} {plain}")
         fitting: list[tuple[int, Hit]] = []
         for sym in dict.fromkeys(visible):
             symbol = r.declared(sym)
             is_function = symbol.kind in ("function", "method")
             if symbol.flags & f.EXTENSION and is_function == name.endswith("()"):
-                extended = r.evaluate(sym[0], symbol.owner)
+                extended = r.owners(sym)
                 given = calls.inferred(r, sym, extended, receivers)
-                fitting.append((self._fit(r, receivers, extended), (sym, (given,))))
+                fitting.append((self._fit(r, receivers, extended), Hit(sym, (given,))))
         best = max((score for score, _ in fitting), default=-1)
         return [hit for score, hit in fitting if score == best and score >= 0]
 
@@ -73,10 +71,10 @@ class Kotlin(Java):
         scores = []
         for given in v.concrete(receivers):
             for wanted in extended:
-                instance = r.instance(given[1])[:1] if given[0] == v.DEFINED else (given,)
+                instance = r.instance(given.sym)[:1] if isinstance(given, v.Defined) else (given,)
                 score = max((calls.suits(r, each, wanted) for each in instance), default=0)
                 # A library's type may have ancestors that the graph does not know.
-                scores.append(0 if score == calls.UNRELATED and wanted[0] == v.EXTERNAL else score)
+                scores.append(0 if score == calls.UNRELATED and isinstance(wanted, v.External) else score)
         return max(scores, default=0)
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import Parameter, child, parts
 from ctxe.syntax.reader import INFERRED, NAMED, TYPED, Handler, Reader
 
@@ -16,39 +17,45 @@ _BODIES = ("class_body", "enum_class_body")
 _INITIALIZERS = ("property_declaration", "anonymous_initializer")
 
 
+@dataclass
+class Around:
+    receivers: tuple[Expr, ...] = ()  # innermost first
+    subject: str = ""  # of `when`
+    constructor: int = 0  # the id of the secondary one whose body is about to be read
+    extended: tuple[int, Expr] = (0, NOTHING)  # the id of the last property, and what it extends
+
+
 @contextmanager
 def receiving(r: Reader, receiver: Expr) -> Iterator[None]:
     """Inside the block, a bare name may be a member of this value."""
-    outer = r.state.get("receivers", ())
-    r.state["receivers"] = outer if receiver is NOTHING else (receiver, *outer[:3])
+    outer = r.state(Around).receivers
+    r.state(Around).receivers = outer if receiver is NOTHING else (receiver, *outer[:3])
     yield
-    r.state["receivers"] = outer
+    r.state(Around).receivers = outer
 
 
-def _package(r: Reader, node: Node) -> Expr:
+def _package(r: Reader, node: Node) -> None:
     r.package = r.text(child(node, "identifier")).replace("`", "").strip()
-    return NOTHING
 
 
-def _import(r: Reader, node: Node) -> Expr:
+def _import(r: Reader, node: Node) -> None:
     path = parts(child(node, "identifier"))
     if not path:
-        return NOTHING
+        return
     words = [r.text(each).strip("`") for each in path]
     for count, word in enumerate(words[:-1], 1):
         if word[:1].isupper() and word != "Companion":
-            r.refer((f.IMPORT, ".".join(words[:count])), path[count - 1], f.AS_IMPORT)
-    value: Expr = (f.IMPORT, ".".join(words))
+            r.refer(f.Import(".".join(words[:count])), path[count - 1], f.AS_IMPORT)
+    value: Expr = f.Import(".".join(words))
     if child(node, "wildcard_import"):
         r.take_all(value)
     else:
-        holder, alias = (f.IMPORT, ".".join(words[:-1])), r.text(child(child(node, "import_alias"), "type_identifier"))
-        meanings = [(f.MEMBER, words[-1] + ending, holder) for ending in ("", "()")]
+        holder, alias = f.Import(".".join(words[:-1])), r.text(child(child(node, "import_alias"), "type_identifier"))
+        meanings = [f.Member(words[-1] + ending, holder) for ending in ("", "()")]
         for ending, meaning in zip(("", "()"), meanings, strict=True):
             r.bind((alias or words[-1]) + ending, meaning, NAMED)
         value = r.refer(f.union(meanings), path[-1], f.AS_IMPORT)
     r.imported(value, node, ".".join(words))
-    return NOTHING
 
 
 def _user_type(r: Reader, node: Node) -> Expr:
@@ -57,16 +64,16 @@ def _user_type(r: Reader, node: Node) -> Expr:
         if each.type == "type_arguments":
             value = forms.applied(r, value, each)
         elif value is NOTHING:
-            value = (f.TYPE, None, r.use(each, f.AS_TYPE))
+            value = f.Type(r.use(each, f.AS_TYPE))
         else:
-            value = (f.TYPE, None, r.member(value[2], each, f.AS_TYPE))
+            value = f.Type(r.member(f.named_by(value), each, f.AS_TYPE))
     return value
 
 
 def _function_type(r: Reader, node: Node) -> Expr:
     listed = parts(child(node, "function_type_parameters"))
     types = [r.type(child(each, *TYPES) if each.type == "parameter" else each) for each in listed]
-    value = (f.FUNCTION, (len(types), len(types), len(types)), r.type(parts(node)[-1]), *types)
+    value = f.Function(r.type(parts(node)[-1]), tuple(types), fewest=len(types), most=len(types))
     if receiver := node.child_by_field_name("receiver"):
         return f.union([value, f.builtin("receiver", r.type(receiver))])
     return value
@@ -80,7 +87,7 @@ def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
     )
 
 
-def _annotation(r: Reader, node: Node) -> Expr:
+def _annotation(r: Reader, node: Node) -> None:
     for each in parts(node):
         since = len(r.references)
         written = child(each, "user_type") if each.type == "constructor_invocation" else each
@@ -89,7 +96,6 @@ def _annotation(r: Reader, node: Node) -> Expr:
             forms.decorator(r, node, annotation, since)
             named_arguments(r, annotation, parts(child(each, "value_arguments")))
             r.visit(child(each, "value_arguments"))
-    return NOTHING
 
 
 def named_arguments(r: Reader, holder: Expr, arguments: list[Node]) -> None:
@@ -106,22 +112,22 @@ def supertypes(r: Reader, node: Node, index: int | None) -> None:
         inner = parts(specifier)[0]
         written, *rest = [inner] if inner.type in TYPES else parts(inner)
         forms.inherit(r, index, [written])
-        for each in rest:
-            r.visit(each)
+        r.visit_all(rest)
 
 
-def _class(r: Reader, node: Node) -> Expr:
+def _class(r: Reader, node: Node) -> None:
     r.visit(child(node, "modifiers"))
-    index, outer = r.declare(child(node, "type_identifier")), r.enter()
+    index = r.declare(child(node, "type_identifier"))
+    r.enter()
     generics, body = _generics(r, node), parts(child(node, *_BODIES))
-    around, r.state["receivers"] = r.state.get("receivers", ()), ()
+    around, r.state(Around).receivers = r.state(Around).receivers, ()
     if index is not None:
         r.symbols[index].generics = generics
     this = forms.instance_of(index, generics)
     before_members = r.enter(index, this)
     arguments = _primary_constructor(r, node, index, any(each.type == "secondary_constructor" for each in body))
     if "data" in r.text(child(node, "modifiers")).split():
-        r.bind("copy()", (f.FUNCTION, (0, -1, 0), this))
+        r.bind("copy()", f.Function(this))
     members = r.scope
     for each in body:
         if each.type in _INITIALIZERS:
@@ -132,14 +138,13 @@ def _class(r: Reader, node: Node) -> Expr:
     r.scope.names.update(arguments)
     supertypes(r, node, index)
     forms.enumeration(r, index, one=("valueOf()",), every=("values()", "entries"))
-    r.scope, r.state["receivers"] = outer, around
-    return NOTHING
+    r.state(Around).receivers = around
 
 
-def _primary_constructor(r: Reader, node: Node, index: int | None, rivals: bool) -> dict[str, tuple[Expr, int]]:
+def _primary_constructor(r: Reader, node: Node, index: int | None, rivals: bool) -> dict[str, Bound]:
     """Declare its properties, and return its other parameters. It is a symbol only where it has `rivals`."""
     listing = child(node, "primary_constructor")
-    plain: dict[str, tuple[Expr, int]] = {}
+    plain: dict[str, Bound] = {}
     types, fewest, most = [], 0, 0
     for each in parts(listing):
         r.visit(each if each.type == "modifiers" else child(each, "modifiers"))
@@ -155,45 +160,39 @@ def _primary_constructor(r: Reader, node: Node, index: int | None, rivals: bool)
         if child(each, "binding_pattern_kind"):
             _declare_property(r, name, f.builtin("list", written) if is_variadic else written)
         else:
-            plain[r.text(name)] = (written, TYPED)
+            plain[r.text(name)] = Bound(written, TYPED)
     if listing is not None and index is not None:
-        value = (f.FUNCTION, (fewest, most, len(types)), NOTHING, *types)
+        value = f.Function(NOTHING, tuple(types), fewest=fewest, most=most)
         if rivals:
             constructor = r.add_symbol("constructor", "method", listing, listing, index)
             r.symbols[constructor].value = value
-            r.put(index, f.CONSTRUCTOR, (f.SYMBOL, constructor))
+            r.put(index, f.CONSTRUCTOR, f.Symbol(constructor))
         else:
-            r.put(index, f.CONSTRUCTOR, (f.VALUE, None, value))
+            r.put(index, f.CONSTRUCTOR, f.Value(value))
     return plain
 
 
-def _companion(r: Reader, node: Node) -> Expr:
+def _companion(r: Reader, node: Node) -> None:
     """Its members are reached through the class, and so are listed as the class's own."""
     r.bind(r.text(child(node, "type_identifier")) or "Companion", r.scope.container)
     supertypes(r, node, None)
-    for each in parts(child(node, "class_body")):
-        r.visit(each)
-    return NOTHING
+    r.visit_all(parts(child(node, "class_body")))
 
 
 def subclass(r: Reader, node: Node, name: Node, title: str) -> int:
-    """An object with no name is a symbol, so that its functions can be seen to override."""
-    container = r.scope.container
-    index = r.add_symbol(title, "class", name, node, container[1] if container[0] else -1)
-    r.symbols[index].flags = f.HIDDEN
+    index = forms.anonymous_class(r, title, name, node)
     supertypes(r, node, index)
     forms.members(r, index, (), parts(child(node, "class_body")))
     return index
 
 
-def _entry(r: Reader, node: Node) -> Expr:
+def _entry(r: Reader, node: Node) -> None:
     r.visit(child(node, "modifiers"))
-    name, enumeration = child(node, "simple_identifier"), (f.TYPE, None, r.scope.container)
+    name, enumeration = child(node, "simple_identifier"), f.Type(r.scope.container)
     r.declare(name, enumeration, TYPED)
     r.visit(child(node, "value_arguments"))
     if name is not None and child(node, "class_body"):
         r.symbols[subclass(r, node, name, f"object {r.text(name)}")].bases = (enumeration,)
-    return NOTHING
 
 
 def _parameters(r: Reader, listing: Node | None) -> list[Parameter]:
@@ -226,39 +225,31 @@ def _function(r: Reader, node: Node) -> Expr:
     name = child(node, "constructor" if constructs else "simple_identifier")
     index = r.symbol(name)
     if index is not None:
-        r.bind(f.CONSTRUCTOR if constructs else r.symbols[index].definition.name + "()", (f.SYMBOL, index), NAMED)
+        r.bind(f.CONSTRUCTOR if constructs else r.name_of(index) + "()", f.Symbol(index), NAMED)
         r.symbols[index].flags |= f.HIDDEN if r.scope.table is None else 0
-    outer = r.enter()
+    r.enter()
     generics, receiver = _generics(r, node), r.type(node.child_by_field_name("receiver"))
     if index is not None:
         _mark(r, node, index, receiver)
     parameters = _parameters(r, child(node, "function_value_parameters"))
     body = child(node, "function_body", "statements")
     if constructs:  # its call of another constructor sees the parameters too
-        r.state["constructor"], body = node.id, node
+        r.state(Around).constructor, body = node.id, node
     with receiving(r, receiver):
-        value = forms.function(
-            r,
-            node,
-            index,
-            parameters,
-            child(node, *TYPES),
-            body,
-            generics=lambda r, node: generics,
-            receiver=None if receiver is NOTHING else receiver,
+        this, result = None if receiver is NOTHING else receiver, child(node, *TYPES)
+        return forms.function(
+            r, node, index, parameters, result, body, generics=lambda r, node: generics, receiver=this
         )
-    r.scope = outer
-    return value
 
 
 def _constructor(r: Reader, node: Node) -> Expr:
-    if r.state.pop("constructor", None) != node.id:
+    waiting, r.state(Around).constructor = r.state(Around).constructor, 0
+    if waiting != node.id:
         return _function(r, node)
     if delegation := child(node, "constructor_delegation_call"):
         keyword = delegation.children[0]
         target = forms.this(r, keyword) if keyword.type == "this" else forms.parent_type(r, keyword)
-        callee = r.refer((f.MEMBER, f.CONSTRUCTOR, target), keyword, f.AS_CALL)
-        forms.call(r, callee, len(r.references) - 1, parts(child(delegation, "value_arguments")))
+        forms.call_named(r, f.CONSTRUCTOR, target, keyword, child(delegation, "value_arguments"))
         named_arguments(r, target, parts(child(delegation, "value_arguments")))
     r.visit(child(node, "statements"))
     return NOTHING
@@ -267,22 +258,22 @@ def _constructor(r: Reader, node: Node) -> Expr:
 def _declare_property(r: Reader, name: Node | None, value: Expr) -> int | None:
     index = r.declare(name, value, TYPED)
     if index is not None and r.scope.table is not None and r.scope.table >= 0:
-        text = r.symbols[index].definition.name
+        text = r.name_of(index)
         for prefix in ("get", "set"):  # as Java sees it
-            r.put(r.scope.table, f"{prefix}{text[:1].upper()}{text[1:]}()", (f.SYMBOL, index))
+            r.put(r.scope.table, f"{prefix}{text[:1].upper()}{text[1:]}()", f.Symbol(index))
     return index
 
 
-def _property(r: Reader, node: Node) -> Expr:
+def _property(r: Reader, node: Node) -> None:
     r.visit(child(node, "modifiers"))
     declaration = child(node, "variable_declaration", "multi_variable_declaration")
     if declaration is None:
-        return NOTHING
+        return
     outer = r.enter()
     _generics(r, node)
     receiver, written = r.type(node.child_by_field_name("receiver")), r.type(child(declaration, *TYPES))
     rest = [each for each in parts(node) if each.start_byte >= declaration.end_byte]
-    r.state["extended"] = (node.id, receiver)
+    r.state(Around).extended = (node.id, receiver)
     values = [r.expect(each, written) for each in rest]
     r.scope = outer
     value = written if written is not NOTHING or not values else values[0]
@@ -290,43 +281,36 @@ def _property(r: Reader, node: Node) -> Expr:
         r.pattern(declaration, value)
     elif (index := _declare_property(r, child(declaration, "simple_identifier"), value)) is not None:
         _mark(r, node, index, receiver)
-    return NOTHING
 
 
 def _accessor(r: Reader, node: Node) -> Expr:
     """On a line of its own, it follows its property in the tree."""
     declaration = node.parent if node.parent and node.parent.type == "property_declaration" else node.prev_named_sibling
-    extended, receiver = r.state.get("extended", (None, NOTHING))
+    extended, receiver = r.state(Around).extended
     if declaration is None or declaration.id != extended:
         receiver = NOTHING
-    outer = r.enter(this=None if receiver is NOTHING else receiver)
+    r.enter(this=None if receiver is NOTHING else receiver)
     for name in ("field", r.text(child(child(node, "parameter_with_optional_type"), "simple_identifier"))):
         r.bind(name, NOTHING)
     with receiving(r, receiver):
-        value = r.visit(child(node, "function_body"))
-    r.scope = outer
-    return value
+        return r.visit(child(node, "function_body"))
 
 
 def pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
     if node.type == "multi_variable_declaration":
         for position, each in enumerate(parts(node)):
-            r.pattern(each, (f.ITEM, position, value))
+            r.pattern(each, f.Item(position, value))
     elif node.type == "variable_declaration":
         written = r.type(child(node, *TYPES))
-        r.declare(child(node, "simple_identifier"), value if written is NOTHING else written, INFERRED)
+        r.declare(child(node, "simple_identifier"), f.known(written, value), INFERRED)
     else:
         r.declare(node, value, how)
 
 
-def _alias(r: Reader, node: Node) -> Expr:
-    index, outer = r.declare(child(node, "type_identifier")), r.enter()
-    generics, value = _generics(r, node), r.type(child(node, *TYPES))
-    r.scope = outer
-    if index is not None:
-        draft = r.symbols[index]
-        draft.generics, draft.value, draft.flags = generics, value, draft.flags | f.ALIAS
-    return NOTHING
+def _alias(r: Reader, node: Node) -> None:
+    index = r.declare(child(node, "type_identifier"))
+    r.enter()
+    forms.alias(r, index, _generics(r, node), r.type(child(node, *TYPES)))
 
 
 HANDLERS: dict[str, Handler] = {

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ctxe.languages.kotlin import definitions
-from ctxe.languages.kotlin.definitions import TYPES, receiving
+from ctxe.languages.kotlin.definitions import TYPES, Around, receiving
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms, narrowing
 from ctxe.syntax.facts import NOTHING, Expr
@@ -20,12 +20,11 @@ _LISTS = frozenset("listOf mutableListOf arrayListOf setOf mutableSetOf arrayOf 
 def _bare(r: Reader, node: Node, labels: tuple[str, ...], kind: int) -> Expr:
     """A name without a receiver: a local, a member of an implicit receiver, or whatever the file sees."""
     for label in labels:
-        if scope := r.find(label):
-            value, how = scope.names[label]
-            return r.refer(value, node, kind) if how == NAMED else value
-    meanings = [(f.MEMBER, labels[0], receiver) for receiver in r.state.get("receivers", ())]
-    meanings += [(f.NAME, label, r.scope.container) for label in labels]
-    value = (f.FIRST, None, *meanings) if len(meanings) > 1 else meanings[0]
+        if bound := r.look_up(label):
+            return r.refer(bound.value, node, kind) if bound.how == NAMED else bound.value
+    meanings: list[Expr] = [f.Member(labels[0], receiver) for receiver in r.state(Around).receivers]
+    meanings += [f.Name(label, r.scope.container) for label in labels]
+    value = f.First(tuple(meanings)) if len(meanings) > 1 else meanings[0]
     return r.refer(value, node, kind, labels[-1])
 
 
@@ -35,7 +34,7 @@ def _name(r: Reader, node: Node) -> Expr:
 
 def _this(r: Reader, node: Node) -> Expr:
     label = r.text(child(node, "type_identifier"))
-    return (f.TYPE, None, (f.NAME, label, r.scope.container)) if label[:1].isupper() else r.scope.this
+    return f.Type(f.Name(label, r.scope.container)) if label[:1].isupper() else r.scope.this
 
 
 def _navigation(r: Reader, node: Node) -> Expr:
@@ -48,21 +47,19 @@ def _navigation(r: Reader, node: Node) -> Expr:
             if name is None:  # `value::class`
                 value = f.builtin("KClass", value)
             elif r.text(name) == "java":
-                value = f.builtin("Class", value[2] if value[:2] == (f.BUILTIN, "KClass") else NOTHING)
+                value = f.builtin("Class", value.arguments[0] if f.is_builtin(value, "KClass") else NOTHING)
             elif child(suffix, "::"):
-                value = r.refer((f.MEMBER, r.text(name) + "()", value), name, f.AS_VALUE)
+                value = r.refer(f.Member(r.text(name) + "()", value), name, f.AS_VALUE)
             else:
                 value = r.member(value, name)
         else:
             r.visit(suffix)
-            value = (f.ITEM, f.ANY_ITEM, value)
+            value = f.Item(f.ANY_ITEM, value)
     return value
 
 
 def _call(r: Reader, node: Node) -> Expr:
-    written, suffixes = parts(node)[0], [parts(node)[-1]]
-    if written.type == "call_expression" and not child(suffixes[0], "value_arguments"):  # `f(x) { }` is one call
-        written, suffixes = parts(written)[0], [parts(written)[-1], *suffixes]
+    written, suffixes = _callee_and_suffixes(node)
     arguments = parts(child(suffixes[0], "value_arguments"))
     block = child(child(suffixes[-1], "annotated_lambda"), "lambda_literal")
     holder, name = None, written if written.type == "simple_identifier" else None
@@ -81,19 +78,30 @@ def _call(r: Reader, node: Node) -> Expr:
     elif holder is None:
         callee = _bare(r, name, (text + "()", text), f.AS_CALL)
     else:
-        callee = r.refer((f.MEMBER, text + "()", target), name, f.AS_CALL, text)
+        callee = r.refer(f.Member(text + "()", target), name, f.AS_CALL, text)
     if text == "copy" or text[:1].isupper():
         definitions.named_arguments(r, target if text == "copy" else callee, arguments)
     generics = forms.type_arguments(r, child(suffixes[0], "type_arguments"))
     spread = any(child(each, "spread_expression") for each in arguments)
     value = forms.call(r, callee, since, arguments, generics=generics, spread=spread, trailing=block)
-    if holder is None and text in _LISTS:
-        return f.builtin("list", generics[2] if generics is not NOTHING else f.union(list(value[4:7])))
-    if holder is None and text in ("mockk", "spyk", "mock", "inject") and generics is not NOTHING:
-        return tuple(generics[2])
-    if text == "filterIsInstance" and generics is not NOTHING:
-        return f.builtin("list", generics[2])
-    return value
+    return _standard_result(text, holder is None, value) or value
+
+
+def _callee_and_suffixes(call: Node) -> tuple[Node, list[Node]]:
+    written, suffix = parts(call)[0], parts(call)[-1]
+    if written.type == "call_expression" and not child(suffix, "value_arguments"):  # `f(x) { }` is one call
+        return parts(written)[0], [parts(written)[-1], suffix]
+    return written, [suffix]
+
+
+def _standard_result(name: str, is_bare: bool, call: f.Call[Expr]) -> Expr | None:
+    """Of the functions of the standard library, and of mocking ones, whose result follows from the call."""
+    given = next(iter(call.generics.arguments), NOTHING) if isinstance(call.generics, f.Builtin) else None
+    if is_bare and name in _LISTS:
+        return f.builtin("list", given or f.union(call.arguments[:3]))
+    if given and name == "filterIsInstance":
+        return f.builtin("list", given)
+    return given if is_bare and name in ("mockk", "spyk", "mock", "inject") else None
 
 
 def _scope_function(r: Reader, name: str, subject: Expr, block: Node) -> Expr:
@@ -103,8 +111,8 @@ def _scope_function(r: Reader, name: str, subject: Expr, block: Node) -> Expr:
             result = r.visit(child(block, "statements"))
         r.scope = outer
     else:
-        result = f.called(r.expect(block, (f.FUNCTION, (1, 1, 1), NOTHING, subject)))
-    return (f.VALUE, None, subject) if name in _HANDED_BACK else result
+        result = f.called(r.expect(block, f.Function(NOTHING, (subject,), fewest=1, most=1)))
+    return f.Value(subject) if name in _HANDED_BACK else result
 
 
 def _argument(r: Reader, node: Node) -> Expr:
@@ -118,15 +126,13 @@ def _argument(r: Reader, node: Node) -> Expr:
 def _lambda(r: Reader, node: Node) -> Expr:
     expected = r.expected.get(node.id, NOTHING)
     parameters = [Parameter(each) for each in parts(child(node, "lambda_parameters"))]
-    outer = r.enter()
+    r.enter()
     if not parameters:
-        implicit = NOTHING if expected is NOTHING else (f.ARGUMENT, (0, -1), expected, NOTHING)
-        around = r.find("it")  # a block that takes nothing leaves the outer `it` in sight
-        r.bind("it", (f.FIRST_KNOWN, None, implicit, around.names["it"][0]) if around else implicit)
-    with receiving(r, NOTHING if expected is NOTHING else (f.ITEM, f.RECEIVER, expected)):
-        value = forms.function(r, node, None, parameters, None, child(node, "statements"))
-    r.scope = outer
-    return value
+        implicit = NOTHING if expected is NOTHING else f.parameter_of(expected, 0)
+        around = r.look_up("it")  # a block that takes nothing leaves the outer `it` in sight
+        r.bind("it", f.FirstKnown((implicit, around.value)) if around else implicit)
+    with receiving(r, NOTHING if expected is NOTHING else f.Item(f.RECEIVER, expected)):
+        return forms.function(r, node, None, parameters, None, child(node, "statements"))
 
 
 def _reference(r: Reader, node: Node) -> Expr:
@@ -136,11 +142,11 @@ def _reference(r: Reader, node: Node) -> Expr:
     if holder is not None:
         target = r.scope.this if r.text(holder) == "this" else _name(r, holder)
     if name is None:
-        return f.builtin("KClass", (f.TYPE, None, target))
+        return f.builtin("KClass", f.Type(target))
     labels = (r.text(name) + "()", r.text(name))
     if holder is None:
         return _bare(r, name, labels, f.AS_VALUE)
-    return r.refer((f.MEMBER, labels[0], target), name, f.AS_VALUE)
+    return r.refer(f.Member(labels[0], target), name, f.AS_VALUE)
 
 
 def _infix(r: Reader, node: Node) -> Expr:
@@ -149,12 +155,12 @@ def _infix(r: Reader, node: Node) -> Expr:
     left, name, right = parts(node)
     if r.text(name) == "to":
         return f.builtin("tuple", r.visit(left), r.visit(right))
-    callee = r.refer((f.MEMBER, r.text(name) + "()", r.visit(left)), name, f.AS_CALL)
+    callee = r.refer(f.Member(r.text(name) + "()", r.visit(left)), name, f.AS_CALL)
     return forms.call(r, callee, len(r.references) - 1, [right])
 
 
 def _check(r: Reader, node: Node) -> Expr:
-    values = [r.visit(each) for each in parts(node)]
+    values = r.visit_all(parts(node))
     if child(node, *TYPES):
         narrowing.tested(r, r.text(parts(node)[0]), values[-1], child(node, "!is") is None)
     return f.builtin("boolean")
@@ -173,7 +179,8 @@ def _if(r: Reader, node: Node) -> Expr:
 
 
 def _when(r: Reader, node: Node) -> Expr:
-    outer, around, subject = r.enter(), r.state.get("subject", ""), parts(child(node, "when_subject"))
+    r.enter()
+    around, subject = r.state(Around).subject, parts(child(node, "when_subject"))
     value = r.visit(subject[-1]) if subject else NOTHING
     if len(subject) > 1:
         r.pattern(subject[-2], value)
@@ -181,64 +188,53 @@ def _when(r: Reader, node: Node) -> Expr:
     values = []
     for entry in parts(node):
         if entry.type == "when_entry":
-            r.state["subject"] = name
+            r.state(Around).subject = name
             values.append(narrowing.branches(r, entry, child(entry, "control_structure_body"), (), ()))
-    r.scope, r.state["subject"] = outer, around
+    r.state(Around).subject = around
     return f.union(values[:6])
 
 
-def _conditions(r: Reader, node: Node) -> Expr:
+def _conditions(r: Reader, node: Node) -> None:
     """Of an entry of `when`."""
     for each in parts(node):
         if each.type == "when_condition":
             test = child(each, "type_test")
             value = forms.last(r, test or each)
             if test is not None and child(test, "is"):
-                narrowing.tested(r, r.state.get("subject", ""), value)
-    return NOTHING
+                narrowing.tested(r, r.state(Around).subject, value)
 
 
-def _for(r: Reader, node: Node) -> Expr:
-    outer, nodes = r.enter(), [each for each in parts(node) if each.type != "annotation"]
+def _for(r: Reader, node: Node) -> None:
+    r.enter()
+    nodes = [each for each in parts(node) if each.type != "annotation"]
     if len(nodes) > 1:
-        r.pattern(nodes[0], (f.ITEM, f.EACH, r.visit(nodes[1])))
-    for each in nodes[2:]:
-        r.visit(each)
-    r.scope = outer
-    return NOTHING
+        r.pattern(nodes[0], f.Item(f.EACH, r.visit(nodes[1])))
+    r.visit_all(nodes[2:])
 
 
 def _catch(r: Reader, node: Node) -> Expr:
-    outer = r.enter()
+    r.enter()
     r.pattern(child(node, "simple_identifier"), r.type(child(node, *TYPES)))
-    value = r.visit(child(node, "statements"))
-    r.scope = outer
-    return value
+    return r.visit(child(node, "statements"))
 
 
 def _either(r: Reader, node: Node) -> Expr:
-    return f.union([r.visit(each) for each in parts(node)])
+    return f.union(r.visit_all(parts(node)))
 
 
-def _jump(r: Reader, node: Node) -> Expr:
+def _jump(r: Reader, node: Node) -> None:
     value = forms.last(r, node)
     if node.children and node.children[0].type.startswith("return"):
         r.frame.returned.append(value)
-    return NOTHING
 
 
 def _object(r: Reader, node: Node) -> Expr:
     base = r.text(child(node, "delegation_specifier")).partition("(")[0].partition("<")[0]
-    return (f.TYPE, None, (f.SYMBOL, definitions.subclass(r, node, node, f"object {base}".strip())))
+    return f.Type(f.Symbol(definitions.subclass(r, node, node, f"object {base}".strip())))
 
 
 def _range(r: Reader, node: Node) -> Expr:
     return f.builtin("list", _either(r, node))
-
-
-def _indexed(r: Reader, node: Node) -> Expr:
-    values = [r.visit(each) for each in parts(node)]
-    return (f.ITEM, f.ANY_ITEM, values[0])
 
 
 DIALECT = Dialect(
@@ -247,7 +243,7 @@ DIALECT = Dialect(
         "this_expression": _this,
         "super_expression": forms.parent_type,
         "navigation_expression directly_assignable_expression": _navigation,
-        "indexing_expression": _indexed,
+        "indexing_expression": forms.indexed,
         "call_expression": _call,
         "value_argument": _argument,
         "lambda_literal": _lambda,

@@ -1,7 +1,9 @@
 """Lua's modules, and its tables, which hold functions."""
 
 from ctxe.graph.by_name import ByName
-from ctxe.graph.interfaces import Unit
+from ctxe.graph.interfaces import (
+    Unit,
+)
 
 
 class Lua(ByName):

@@ -1,9 +1,7 @@
 """PHP's namespaces. A file works out each full name by itself, so what is left is to find who declares it."""
 
-from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Rules, Unit
+from ctxe.graph.interfaces import Hit, Resolver, Rules, Unit, Values
 from ctxe.graph.paths import join, shared_folders
-from ctxe.graph.values import Values
 from ctxe.languages.php.eloquent import query_member
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Declared, Outline
@@ -18,19 +16,19 @@ class Php(Rules):
     plain_items = True
     has_extensions = True
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        if operation == f.REQUIRE:
-            path = join(unit.folder, written.lstrip("/"))
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        if isinstance(wanted, f.Require):
+            path = join(unit.folder, wanted.module.lstrip("/"))
             return self.module(r.project.at(path)) if r.project.has(path) else []
-        if written.startswith("*"):  # a controller, in whichever namespace the routes were given
-            found = r.project.keyed(f"php controller {written[1:]}")
-            return [(found[0], ())] if len(found) == 1 else []
-        for name in written.lower().split("|"):
-            if files := [each >> f.LOCAL_ID_BITS for each in r.project.ids(f"php {name}")]:
-                # Two applications in one workspace may declare the same name.
-                nearest = max(files, key=lambda each: shared_folders(r.project.files[each].path, unit.path))
-                return r.in_table(r.project.unit(nearest), f.FILE, name)
-        return [(None, v.outside(written.rpartition("|")[2].rstrip("()#").replace("\\", ".")))]
+        if wanted.module.startswith("*"):  # a controller, in whichever namespace the routes were given
+            found = r.project.keyed(f"php controller {wanted.module[1:]}")
+            return [Hit(found[0])] if len(found) == 1 else []
+        for name in wanted.module.lower().split("|"):
+            if paths := r.project.paths(f"php {name}"):  # two applications in one workspace may declare the same name
+                return r.in_table(
+                    r.project.at(max(paths, key=lambda each: shared_folders(each, unit.path))), f.FILE, name
+                )
+        return self.outside(wanted.module.rpartition("|")[2].rstrip("()#").replace("\\", "."))
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         return query_member(r, unit, receivers, name)

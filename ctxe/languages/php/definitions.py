@@ -8,9 +8,9 @@ from tree_sitter import Node
 from ctxe.languages.php import names
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import Parameter, parts
-from ctxe.syntax.reader import NAMED, TYPED, Handler, Reader
+from ctxe.syntax.reader import TYPED, Handler, Reader
 
 _VARIABLE = re.compile(r"\$\w+")
 _METHOD_NAME = re.compile(r"(\w+)\(")
@@ -36,8 +36,8 @@ def read_doc(r: Reader, comment: Node | None) -> Doc:
         if tag.startswith("template") and text.split():
             name, _, bound = text.strip().partition(" of ")
             limit, _ = names.doc_type(r, bound, byte + len(name) + len(" of "))
-            generics.append((f.TYPE_VARIABLE, name.split()[0], limit, NOTHING))
-            r.scope.names[name.split()[0]] = (generics[-1], TYPED)
+            generics.append(f.TypeVariable(name.split()[0], limit, NOTHING))
+            r.scope.names[name.split()[0]] = Bound(generics[-1], TYPED)
         elif tag in ("var", "param") or tag.startswith("property"):
             value, rest = names.doc_type(r, text, byte)
             variable = _VARIABLE.match(rest.lstrip("&."))
@@ -49,7 +49,7 @@ def read_doc(r: Reader, comment: Node | None) -> Doc:
             written = text.removeprefix("static ")
             if method := _METHOD_NAME.search(written):
                 value, _ = names.doc_type(r, written[: method.start()], byte + len(text) - len(written))
-                members[method[1] + "()"] = ((f.FUNCTION, (0, -1, 0), value), byte + text.index(method[0]))
+                members[method[1] + "()"] = (f.Function(value), byte + text.index(method[0]))
         elif tag in ("return", "throws", "extends", "implements", "mixin"):
             value, _ = names.doc_type(r, text, byte)
             if tag == "return":
@@ -71,7 +71,7 @@ def _attributes(r: Reader, node: Node) -> None:
 def inherit(r: Reader, index: int | None, listed: Node | None) -> None:
     for each in parts(listed):
         if each.type in ("name", "qualified_name"):
-            base = (f.TYPE, None, names.named(r, each, names.CLASS, f.AS_BASE))
+            base = f.Type(names.named(r, each, names.CLASS, f.AS_BASE))
             if index is not None:
                 r.symbols[index].bases += (base,)
 
@@ -89,34 +89,32 @@ def class_body(r: Reader, node: Node, index: int | None) -> None:
     r.scope = outer
     if index is not None:
         draft = r.symbols[index]
-        documented = {base[2]: base for base in doc.bases if base[0] == f.TYPE}  # these have their type arguments
-        draft.bases = tuple(documented.get(base[2], base) for base in draft.bases)
+        documented = {
+            base.of: base for base in doc.bases if isinstance(base, f.Type)
+        }  # these have their type arguments
+        draft.bases = tuple(documented.get(f.named_by(base), base) for base in draft.bases)
         for label, (value, byte) in doc.members.items():
             if label not in r.tables.get(index, ()):
                 kind = "method" if label.endswith("()") else "field"
                 member = r.add_symbol_at(label.removesuffix("()"), kind, byte, index)
                 r.symbols[member].value = value
-                r.put(index, label, (f.SYMBOL, member))
+                r.put(index, label, f.Symbol(member))
 
 
-def _class(r: Reader, node: Node) -> Expr:
+def _class(r: Reader, node: Node) -> None:
     index = names.declare(r, node.child_by_field_name("name"))
     class_body(r, node, index)
     forms.enumeration(r, index, one=("from()", "tryFrom()"), every=("cases()",))
-    return NOTHING
 
 
 def _parameter(r: Reader, node: Node, doc: Doc) -> Parameter:
     _attributes(r, node)
     name = node.child_by_field_name("name")
-    written = r.type(node.child_by_field_name("type"))
+    written = forms.inner_type(r, node)
     documented = doc.variables.get(r.text(name), NOTHING)
-    value = written if documented is NOTHING else documented
+    value = f.known(documented, written)
     if node.type == "property_promotion_parameter" and name is not None and r.scope.container is not NOTHING:
-        holder, word = r.scope.container[1], names.last_name(name)
-        field = r.add_symbol(r.text(word), "field", word, node, holder)
-        r.symbols[field].value = value
-        r.put(holder, r.text(word), (f.SYMBOL, field))
+        r.add_field(names.last_name(name), node, r.holder, value)
     prefix = "*" if node.type == "variadic_parameter" else ""
     return Parameter(name, None, node.child_by_field_name("default_value"), prefix, value=value)
 
@@ -126,52 +124,44 @@ def _function(r: Reader, node: Node) -> Expr:
     name, index = node.child_by_field_name("name"), None
     if node.type == "function_definition":
         index = names.declare(r, name, names.FUNCTION)
-    elif (index := r.symbol(name)) is not None:
-        r.bind(method_label(r.text(name)), (f.SYMBOL, index), NAMED)
-        if forms.child(node, "static_modifier"):
-            r.symbols[index].flags |= f.STATIC
-    outer = r.enter()
+    elif (index := r.define(name, method_label(r.text(name)))) is not None and forms.child(node, "static_modifier"):
+        r.symbols[index].flags |= f.STATIC
+    r.enter()
     doc = read_doc(r, node.prev_named_sibling if name else None)
     parameters = [_parameter(r, each, doc) for each in parts(node.child_by_field_name("parameters"))]
     result, body = node.child_by_field_name("return_type"), node.child_by_field_name("body")
-    value = forms.function(r, node, index, parameters, result, body, generics=lambda r, node: doc.generics)
-    r.scope = outer
-    if doc.result is not NOTHING:
-        value = (*value[:2], doc.result, *value[3:])
-        if index is not None:
-            r.symbols[index].value = value
-    return value
+    return forms.function(
+        r, node, index, parameters, result, body, generics=lambda r, node: doc.generics, returns=doc.result
+    )
 
 
 def method_label(name: str) -> str:
     return f.CONSTRUCTOR if name == "__construct" else name + "()"
 
 
-def _property(r: Reader, node: Node) -> Expr:
+def _property(r: Reader, node: Node) -> None:
     _attributes(r, node)
-    written = r.type(node.child_by_field_name("type"))
+    written = forms.inner_type(r, node)
     documented = next(iter(read_doc(r, node.prev_named_sibling).variables.values()), NOTHING)
     for each in parts(node):
         if each.type == "property_element" and (name := each.child_by_field_name("name")):
             r.field(each, "default_value")
-            r.declare(names.last_name(name), written if documented is NOTHING else documented)
+            r.declare(names.last_name(name), f.known(documented, written))
         elif each.type == "property_hook_list":
             forms.block(r, each)
-    return NOTHING
 
 
-def _constant(r: Reader, node: Node) -> Expr:
+def _constant(r: Reader, node: Node) -> None:
     name, *rest = parts(node)
-    value = f.union([r.visit(each) for each in rest])
+    value = f.union(r.visit_all(rest))
     if r.scope.table is None:
         names.declare(r, name, names.CONSTANT)
     else:
         r.declare(name, value)
-    return NOTHING
 
 
 def _case(r: Reader, node: Node) -> Expr:
-    r.declare(node.child_by_field_name("name"), (f.TYPE, None, r.scope.container), TYPED)
+    r.declare(node.child_by_field_name("name"), f.Type(r.scope.container), TYPED)
     return r.field(node, "value")
 
 

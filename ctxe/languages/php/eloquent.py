@@ -2,8 +2,7 @@
 
 from ctxe.graph import members
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Resolver, Unit
-from ctxe.graph.values import Values
+from ctxe.graph.interfaces import Hit, Resolver, Unit, Value, Values
 
 _BUILDER = "Illuminate.Database.Eloquent.Builder"
 _MODELS = ("Illuminate.Database.Eloquent.Model", "Illuminate.Foundation.Auth.User")
@@ -28,17 +27,18 @@ def query_member(r: Resolver, unit: Unit, receivers: Values, name: str) -> list[
     if plain.startswith((*_REFINE, *_REFINE_TOO)):
         return _giving(v.external(_BUILDER, models))
     # `Page::visible()` runs `scopeVisible`.
-    return [hit for hit in members.of(r, unit, models, f"scope{name[0].upper()}{name[1:]}", extend=False) if hit[0]]
+    return members.declared(r, unit, models, f"scope{name[0].upper()}{name[1:]}")
 
 
-def _model(r: Resolver, value: v.Value) -> Values:
-    if value[:2] == (v.EXTERNAL, _BUILDER) and value[2]:
-        models: Values = value[2][0]
-        return models
-    if value[0] in (v.DEFINED, v.INSTANCE) and any(each[1] in _MODELS for each in members.lineage(r, value[1]).others):
-        return r.instance(value[1])
+def _model(r: Resolver, value: Value) -> Values:
+    if isinstance(value, v.External) and value.name == _BUILDER and value.arguments:
+        return value.arguments[0]
+    if isinstance(value, v.Defined | v.Instance) and any(
+        v.name_of(it) in _MODELS for it in members.lineage(r, value.sym).others
+    ):
+        return r.instance(value.sym)
     return ()
 
 
 def _giving(result: Values) -> list[Hit]:
-    return [(None, ((v.METHOD, "get", v.external("option", result)[0]),))]
+    return v.holding((v.Method("get", v.External("option", (result,))),))

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ctxe.languages.php import definitions, names
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms, narrowing
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import parts
 from ctxe.syntax.reader import INFERRED, Dialect, Reader
 
@@ -17,16 +17,10 @@ _CONTAINER_CALLS = frozenset({"app", "resolve", "make", "makeWith", "get", "crea
 _CALLABLE_TEXT = re.compile(r"\\?(\w+(?:\\\w+)+)(?:@|::)(\w+)")
 
 
-def _program(r: Reader, node: Node) -> Expr:
+def _program(r: Reader, node: Node) -> None:
     names.open_namespace(r, "")
     r.enter()  # variables are no symbols, even at the top of a file
-    return _statements(r, node)
-
-
-def _statements(r: Reader, node: Node) -> Expr:
-    for each in node.named_children:
-        r.visit(each)
-    return NOTHING
+    r.visit_all(node.named_children)
 
 
 def _namespace(r: Reader, node: Node) -> Expr:
@@ -34,7 +28,7 @@ def _namespace(r: Reader, node: Node) -> Expr:
     return r.field(node, "body")
 
 
-def _include(r: Reader, node: Node) -> Expr:
+def _include(r: Reader, node: Node) -> None:
     """`require __DIR__ . '/file.php'`."""
     path = parts(node)[-1]
     r.visit(path)
@@ -42,33 +36,27 @@ def _include(r: Reader, node: Node) -> Expr:
         path = path.child_by_field_name("right") or path
     if path.type in ("string", "encapsed_string") and path.named_child_count == 1:
         written = r.text(path)[1:-1]
-        r.imported((f.REQUIRE, written), path, written)
-    return NOTHING
+        r.imported(f.Require(written), path, written)
 
 
-def _comment(r: Reader, node: Node) -> Expr:
+def _comment(r: Reader, node: Node) -> None:
     """`/** @var Type $name */` among statements."""
     if r.scope.table is None and b"@var" in r.source[node.start_byte : node.end_byte]:
         following = node.next_named_sibling
         for name, value in definitions.read_doc(r, node).variables.items():
-            r.state["documented"] = (following and following.end_byte, name, value)
+            r.state(names.Known).documented = (following.end_byte if following else 0, name, value)
             if name:
                 _assign(r, name, value, replace=True)
-    return NOTHING
 
 
 def _variable(r: Reader, node: Node) -> Expr:
-    name = r.text(node)
-    if name == "$this":
-        return r.scope.this
-    scope = r.find(name)
-    return scope.names[name][0] if scope else NOTHING
+    return r.scope.this if r.text(node) == "$this" else r.variable(r.text(node)) or NOTHING
 
 
 def _assign(r: Reader, name: str, value: Expr, replace: bool) -> None:
     """A variable belongs to its whole function, so one that a branch assigns may have either value afterwards."""
-    before = r.scope.names.get(name, (NOTHING, INFERRED))[0]
-    r.scope.names[name] = (value if replace or before is NOTHING else f.union([value, before]), INFERRED)
+    before = r.scope.names[name].value if name in r.scope.names else NOTHING
+    r.scope.names[name] = Bound(value if replace or before is NOTHING else f.union([value, before]), INFERRED)
 
 
 def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
@@ -78,14 +66,14 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
         r.pattern(parts(node)[-1], value)
     elif node.type in ("list_literal", "array_creation_expression"):
         for each in parts(node):
-            r.pattern(each, (f.ITEM, f.ANY_ITEM, value))
+            r.pattern(each, f.Item(f.ANY_ITEM, value))
     else:
         r.visit(node)
 
 
 def _documented(r: Reader, variable: Node) -> Expr | None:
-    end, name, value = r.state.get("documented", (0, "", NOTHING))
-    applies = variable.start_byte < (end or 0) and name in ("", r.text(variable))
+    end, name, value = r.state(names.Known).documented
+    applies = variable.start_byte < end and name in ("", r.text(variable))
     return value if applies and value is not NOTHING else None
 
 
@@ -109,9 +97,9 @@ def _assignment(r: Reader, node: Node) -> Expr:
 def _infer_property(r: Reader, name: str, value: Expr) -> None:
     """A property with no type has that of the first value that it is given."""
     if r.scope.container is not NOTHING:
-        for declared in r.tables.get(r.scope.container[1], {}).get(name, ()):
-            if declared[0] == f.SYMBOL and r.symbols[declared[1]].value is NOTHING:
-                r.symbols[declared[1]].value = value
+        for declared in r.tables.get(r.holder, {}).get(name, ()):
+            if isinstance(declared, f.Symbol) and r.symbols[declared.position].value is NOTHING:
+                r.symbols[declared.position].value = value
 
 
 def _class_name(r: Reader, node: Node | None, how: int = f.AS_TYPE) -> Expr:
@@ -123,7 +111,7 @@ def _class_name(r: Reader, node: Node | None, how: int = f.AS_TYPE) -> Expr:
 
 def _type(r: Reader, node: Node) -> Expr:
     value = _class_name(r, parts(node)[0] if node.type == "named_type" else node)
-    return (f.TYPE, None, value) if value[0] == f.IMPORT else value
+    return f.Type(value) if isinstance(value, f.Import) else value
 
 
 def _member(r: Reader, node: Node) -> Expr:
@@ -157,16 +145,18 @@ def _call(r: Reader, node: Node) -> Expr:
     target = _class_name(r, holder) if node.type == "scoped_call_expression" else r.visit(holder)
     since = len(r.references)
     if name is None or name.type not in _CLASS_NAMES:
-        callee = r.visit(name) if holder is None else _statements(r, name or node)
+        callee = r.visit(name) if holder is None else NOTHING
+        r.visit_all((name or node).named_children if holder else ())
         since = len(r.references)
     elif holder is None:
         callee = names.named(r, name, names.FUNCTION, f.AS_CALL)
     else:
-        callee = r.refer((f.MEMBER, definitions.method_label(r.text(name)), target), name, f.AS_CALL)
+        callee = r.refer(f.Member(definitions.method_label(r.text(name)), target), name, f.AS_CALL)
     listed = node.child_by_field_name("arguments")
     value = _arguments(r, callee, since, listed)
-    if r.text(name) in _CONTAINER_CALLS and value[0] == f.CALL and len(value) > 4 and value[4][0] == f.IMPORT:
-        return (f.TYPE, None, value[4])  # a container gives an instance of the class that it is asked for
+    asked = value.arguments[0] if isinstance(value, f.Call) and value.arguments else NOTHING
+    if isinstance(asked, f.Import) and r.text(name) in _CONTAINER_CALLS:
+        return f.Type(asked)  # a container gives an instance of the class that it is asked for
     return value
 
 
@@ -174,37 +164,35 @@ def _creation(r: Reader, node: Node) -> Expr:
     written, since = parts(node)[0], len(r.references)
     if written.type == "anonymous_class":
         r.visit(forms.child(written, "arguments"))
-        container = r.scope.container
-        index = r.add_symbol("new class", "class", written, node, container[1] if container[0] else -1)
-        r.symbols[index].flags = f.HIDDEN
+        index = forms.anonymous_class(r, "new class", written, node)
         definitions.class_body(r, written, index)
-        return (f.TYPE, None, (f.SYMBOL, index))
+        return f.Type(f.Symbol(index))
     created = _class_name(r, written, f.AS_NEW)
-    if created[0] != f.IMPORT:
+    if not isinstance(created, f.Import):
         if written.type in _CLASS_NAMES:
-            r.refer((f.MEMBER, f.CONSTRUCTOR, created), written, f.AS_NEW)
+            r.refer(f.Member(f.CONSTRUCTOR, created), written, f.AS_NEW)
         r.visit(forms.child(node, "arguments"))
-        return (f.TYPE, None, created)
+        return f.Type(created)
     _arguments(r, created, since, forms.child(node, "arguments"), f.AS_NEW)
-    return (f.TYPE, None, created)
+    return f.Type(created)
 
 
 def _array(r: Reader, node: Node) -> Expr:
     """`[Controller::class, 'show']` and `[$this, 'show']` name a method."""
     items = [parts(each) for each in parts(node)]
-    values = [[r.visit(each) for each in item][-1] for item in items if item]
+    values = [r.visit_all(item)[-1] for item in items if item]
     if len(items) == 2 and len(items[0]) == len(items[1]) == 1 and items[1][0].type in ("string", "encapsed_string"):
         holder, content = r.text(items[0][0]), items[1][0].named_children
         if len(content) == 1 and r.text(content[0]).isidentifier() and holder.endswith(("::class", "$this")):
-            return r.refer((f.MEMBER, r.text(content[0]) + "()", values[0]), content[0], f.AS_VALUE)
+            return r.refer(f.Member(r.text(content[0]) + "()", values[0]), content[0], f.AS_VALUE)
     return f.builtin("list", f.union(values[:3]))
 
 
 def _string(r: Reader, node: Node) -> Expr:
     """`'App\\Pages@show'` names a method."""
     if node.end_byte - node.start_byte < 200 and (found := _CALLABLE_TEXT.fullmatch(r.text(node)[1:-1])):
-        value = (f.MEMBER, found[2] + "()", (f.IMPORT, found[1]))
-        r.references.append([value, f.AS_STRING, node.start_byte + 1 + found.start(2), found[2], -1, ""])
+        value = f.Member(found[2] + "()", f.Import(found[1]))
+        r.refer_at(value, f.AS_STRING, node.start_byte + 1 + found.start(2), found[2])
     return f.builtin("string")
 
 
@@ -231,26 +219,19 @@ def _branches(r: Reader, node: Node) -> Expr:
     return narrowing.branches(r, condition, taken, others, _LEAVING)
 
 
-def _foreach(r: Reader, node: Node) -> Expr:
+def _foreach(r: Reader, node: Node) -> None:
     source, variable, *body = parts(node)
-    item = (f.ITEM, f.EACH, r.visit(source))
+    item = f.Item(f.EACH, r.visit(source))
     if variable.type == "pair":
         r.pattern(parts(variable)[0], NOTHING)
         variable = parts(variable)[-1]
     r.pattern(variable, item)
-    for each in body:
-        r.visit(each)
-    return NOTHING
+    r.visit_all(body)
 
 
 def _catch(r: Reader, node: Node) -> Expr:
     r.pattern(node.child_by_field_name("name"), r.field(node, "type"))
     return r.field(node, "body")
-
-
-def _subscript(r: Reader, node: Node) -> Expr:
-    values = [r.visit(each) for each in parts(node)]
-    return (f.ITEM, f.ANY_ITEM, values[0])
 
 
 def _argument(r: Reader, node: Node) -> Expr:
@@ -273,7 +254,7 @@ DIALECT = Dialect(
         "argument": _argument,
         "object_creation_expression": _creation,
         "array_creation_expression": _array,
-        "subscript_expression": _subscript,
+        "subscript_expression": forms.indexed,
         "binary_expression": _binary,
         "if_statement else_if_clause conditional_expression": _branches,
         "foreach_statement": _foreach,

@@ -6,6 +6,7 @@ kinds may share a name. "|" parts the names to try: an unqualified function is i
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
@@ -24,13 +25,23 @@ _WORD = re.compile(r"[$\\\w-]+")
 _MAX_NESTING = 6
 
 
+@dataclass
+class Known:
+    aliases: dict[str, str] = field(default_factory=dict)  # what `use` has brought into this namespace
+    documented: tuple[int, str, Expr] = (
+        0,
+        "",
+        NOTHING,
+    )  # the last @var: the byte that it holds until, its name and type
+
+
 def open_namespace(r: Reader, name: str) -> None:
-    r.state["namespace"] = name + "\\" if name else ""
-    r.state["aliases"] = {}
+    r.namespace = name + "\\" if name else ""
+    r.state(Known).aliases = {}
 
 
 def full_name(r: Reader, written: str, kind: str = CLASS) -> str:
-    namespace, aliases = r.state.get("namespace", ""), r.state.get("aliases", {})
+    namespace, aliases = r.namespace, r.state(Known).aliases
     if written.startswith("\\"):
         return written[1:] + kind
     first, separator, rest = written.partition("\\")
@@ -38,7 +49,7 @@ def full_name(r: Reader, written: str, kind: str = CLASS) -> str:
         head = namespace[:-1] if first == "namespace" else aliases.get(first.lower(), namespace + first)
         return f"{head}\\{rest}{kind}".lstrip("\\")
     if alias := aliases.get(written.lower() + kind):
-        return str(alias)
+        return alias
     if kind != CLASS and namespace:
         return f"{namespace}{written}{kind}|{written}{kind}"
     return f"{namespace}{written}{kind}"
@@ -47,11 +58,11 @@ def full_name(r: Reader, written: str, kind: str = CLASS) -> str:
 def declare(r: Reader, name: Node | None, kind: str = CLASS) -> int | None:
     index = r.symbol(name)
     if index is not None:
-        r.put(f.FILE, f"{r.state.get('namespace', '')}{r.text(name)}{kind}".lower(), (f.SYMBOL, index))
+        r.put(f.FILE, f"{r.namespace}{r.text(name)}{kind}".lower(), f.Symbol(index))
     return index
 
 
-def use(r: Reader, node: Node) -> Expr:
+def use(r: Reader, node: Node) -> None:
     group = node.child_by_field_name("body")
     prefix = r.text(parts(node)[0]) + "\\" if group else ""
     kind = _SUFFIXES.get(r.text(node.child_by_field_name("type")), CLASS)
@@ -63,9 +74,8 @@ def use(r: Reader, node: Node) -> Expr:
         path = parts(clause)[0]
         last, written = last_name(path), (prefix + r.text(path)).lstrip("\\")
         alias = r.text(clause.child_by_field_name("alias") or last)
-        r.state.setdefault("aliases", {})[alias.lower() + own_kind] = written + own_kind
-        r.imported(r.refer((f.IMPORT, written + own_kind), last, f.AS_IMPORT), clause, written)
-    return NOTHING
+        r.state(Known).aliases[alias.lower() + own_kind] = written + own_kind
+        r.imported(r.refer(f.Import(written + own_kind), last, f.AS_IMPORT), clause, written)
 
 
 def last_name(node: Node) -> Node:
@@ -78,13 +88,13 @@ def own_type(r: Reader, word: str) -> Expr | None:
     if word in ("static", "$this"):
         return this
     if word == "self":
-        return this[2] if this[0] == f.TYPE_VARIABLE else this
-    return (f.SUPER, None, this) if word == "parent" else None
+        return this.bound if isinstance(this, f.TypeVariable) else this
+    return f.Super(this) if word == "parent" else None
 
 
 def named(r: Reader, node: Node, kind: str, how: int) -> Expr:
     """A reference to a class, a function or a constant."""
-    return r.refer((f.IMPORT, full_name(r, r.text(node), kind)), last_name(node), how)
+    return r.refer(f.Import(full_name(r, r.text(node), kind)), last_name(node), how)
 
 
 def doc_tags(r: Reader, comment: Node | None) -> Iterator[tuple[str, str, int]]:
@@ -131,8 +141,8 @@ def _one_type(r: Reader, text: str, byte: int, at: int, depth: int) -> tuple[Exp
 
 
 def _word_type(r: Reader, word: str, byte: int, arguments: list[Expr]) -> Expr:
-    if scope := r.find(word):  # `$this` is never in a scope, so this is a @template
-        return scope.names[word][0]
+    if bound := r.look_up(word):  # `$this` is never in a scope, so this is a @template
+        return bound.value
     if own := own_type(r, word):
         return own
     if word in _LISTS:
@@ -143,8 +153,8 @@ def _word_type(r: Reader, word: str, byte: int, arguments: list[Expr]) -> Expr:
         return f.builtin("Class", arguments[0])
     if word in _NO_CLASS or "-" in word or word[0].isdigit():
         return NOTHING
-    value, last = (f.IMPORT, full_name(r, word)), word.rpartition("\\")[2]
-    r.references.append([value, f.AS_TYPE, byte + len(word) - len(last), last, -1, ""])
+    value, last = f.Import(full_name(r, word)), word.rpartition("\\")[2]
+    r.refer_at(value, f.AS_TYPE, byte + len(word) - len(last), last)
     if last == "Collection" and arguments:  # a library's, whose first argument is the key
-        return f.union([(f.TYPE, None, value, *arguments), f.builtin("list", arguments[-1])])
-    return (f.TYPE, None, value, *arguments)
+        return f.union([f.Type(value, tuple(arguments)), f.builtin("list", arguments[-1])])
+    return f.Type(value, tuple(arguments))

@@ -16,16 +16,16 @@ def _controller(texts: Texts, call: Call, node: Node, scopes: list[Call]) -> Exp
     spelled = re.fullmatch(r"['\"](?:(?:\w+\\+)*(\w+)@)?(\w+)['\"]", texts.tree.text(node))
     if spelled is None:
         return None
-    holder: Expr = (f.IMPORT, f"*{spelled[1]}") if spelled[1] else NOTHING
+    holder: Expr = f.Import(f"*{spelled[1]}") if spelled[1] else NOTHING
     for scope in scopes:
         link: Call | None = scope
         while holder is NOTHING and link is not None:
             if link.name == "controller" and link.arguments:
                 holder = texts.named_by(link.arguments[0])
             link = texts.tree.receiver_call(link)
-    value = (f.MEMBER, spelled[2] + "()", holder)
+    value = f.Member(spelled[2] + "()", holder)
     if texts.reference_at(byte := node.start_byte + spelled.start(2)) is NOTHING:
-        texts.r.references.append([value, f.AS_STRING, byte, spelled[2], -1, ""])
+        texts.r.refer_at(value, f.AS_STRING, byte, spelled[2])
     return value
 
 

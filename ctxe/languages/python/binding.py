@@ -2,13 +2,12 @@
 
 import builtins
 import sys
-from typing import Any
+from collections.abc import Iterator
 
-from ctxe.graph import members, signatures
+from ctxe.graph import members, relations, signatures
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
+from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit, Values
 from ctxe.graph.paths import folders_above, join
-from ctxe.graph.values import Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Outline
 
@@ -59,7 +58,7 @@ def _find(project: Project, folder: str, written: str) -> str | None:
 
 def _is_own_name(project: Project, name: str) -> bool:
     """Whether the absolute imports that start with this name mostly lead to files at the root."""
-    units = [project.unit(each >> f.LOCAL_ID_BITS) for each in project.ids(f"python imports {name}")[:10]]
+    units = [project.at(each) for each in project.paths(f"python imports {name}")[:10]]
     project.consulted.update((unit.id, "*") for unit in units)
     modules = {
         key.rpartition(".")[2] for unit in units for key in unit.outline.keys if key.startswith(f"python uses {name}.")
@@ -68,7 +67,18 @@ def _is_own_name(project: Project, name: str) -> bool:
     return found >= min(2, len(modules)) and found > 0.7 * len(modules)
 
 
+def _is_protocol(r: Resolver, sym: Sym) -> bool:
+    return any(isinstance(each, v.External) and each.name.endswith(".Protocol") for each in members.bases(r, sym))
+
+
+def _takes_as_many(r: Resolver, given: Sym, wanted: Sym) -> bool:
+    functions = signatures.of_symbols(r, given, wanted)
+    return len(functions) < 2 or signatures.accepts(functions[0], len(functions[1].shape.parameters))
+
+
 class Python(Rules):
+    calls_through_class = True
+    iterates_keys = True
     shared_table = f.FILE
     file_router = "urlpatterns"
     call_member = "__call__"
@@ -80,19 +90,22 @@ class Python(Rules):
     def _module_at(self, r: Resolver, path: str | None) -> list[Hit]:
         return [] if path is None else self.module(path[:-1] if path.endswith("/") else r.project.at(path))
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        if operation == f.DOTTED:
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        written = wanted.module
+        if isinstance(wanted, f.Dotted):
             first, *rest = written.replace(":", ".").split(".")
-            hits = self.load(r, unit, f.IMPORT, first)
+            hits = self.load(r, unit, f.Import(first))
             for name in rest:
-                hits = members.of(r, unit, tuple(each for each in r.values_of(hits) if each[0] != v.EXTERNAL), name)
+                hits = members.of(
+                    r, unit, tuple(each for each in r.values_of(hits) if not isinstance(each, v.External)), name
+                )
             return hits
         path = r.project.remember(("python", unit.folder, written), lambda: _find(r.project, unit.folder, written))
-        return self._module_at(r, path) or ([] if written.startswith(".") else [(None, v.outside(written))])
+        return self._module_at(r, path) or ([] if written.startswith(".") else self.outside(written))
 
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
         if isinstance(module, Unit):
-            if hits := members.in_table(r, module, f.FILE, name):
+            if hits := r.in_table(module, f.FILE, name):
                 return hits
             if "__init__." not in module.path:
                 return []
@@ -103,18 +116,40 @@ class Python(Rules):
         return not name.startswith("_")
 
     def provided(self, r: Resolver, unit: Unit, name: str, scope: int) -> Values:
-        own = members.own(r, (unit, unit.expressions[scope][1]), name) if scope else []
+        around = unit.expressions[scope]
+        own = members.own(r, Sym(unit, around.position), name) if isinstance(around, f.Symbol) else []
         paths = [join(folder, "conftest.py") for folder in folders_above(unit.path)]
         files = [unit, *(r.project.at(path) for path in paths if r.project.has(path))]
-        hits = [*own, *(hit for each in files for hit in members.in_table(r, each, f.FILE, name))]
-        for sym, _ in hits:
-            if sym and r.declared(sym).flags & f.PROVIDER and (values := signatures.result(r, r.value_of(sym))):
+        hits = [*own, *(hit for each in files for hit in r.in_table(each, f.FILE, name))]
+        for sym in v.symbols(hits):
+            if r.declared(sym).flags & f.PROVIDER and (values := signatures.result(r, r.value_of(sym))):
                 yields = r.declared(sym).flags & f.GENERATOR
-                return v.merge(each[2][0] for each in values if each[0] == v.EXTERNAL and each[2]) if yields else values
+                return (
+                    v.merge(it.arguments[0] for it in values if isinstance(it, v.External) and it.arguments)
+                    if yields
+                    else values
+                )
         return ()
 
+    def implied(self, r: Resolver, sym: Sym) -> Iterator[tuple[Sym, list[tuple[Sym, Sym]]]]:
+        """The classes that have all of a Protocol's methods, with parameters that fit."""
+        declared = relations.required(r, sym) if _is_protocol(r, sym) else {}
+        required = {name: each for name, each in declared.items() if r.kind(each) == "method"}
+        keys = [self.name_key(name, member=True) for name in required if not name.startswith("__")]
+        for owner in dict.fromkeys(
+            Sym(it.unit, r.declared(it).container) for key in keys for it in r.project.keyed(key)
+        ):
+            if sym in members.lineage(r, owner).types or _is_protocol(r, owner):
+                continue
+            pairs = []
+            for name, wanted in required.items():
+                hits = members.of(r, sym.unit, (v.Instance(owner),), name)
+                pairs += [(each, wanted) for each in v.symbols(hits[:1]) if _takes_as_many(r, each, wanted)]
+            if len(pairs) == len(required):
+                yield owner, pairs
+
     def file_keys(self, path: str, outline: Outline) -> list[str]:
-        modules = [each[1].split(".") for each in outline.expressions if each[0] == f.IMPORT]
+        modules = [each.module.split(".") for each in outline.expressions if type(each) is f.Import]
         pairs = {(each[0], each[1]) for each in modules if len(each) > 1 and each[0]}
         return sorted({key for top, inner in pairs for key in (f"python imports {top}", f"python uses {top}.{inner}")})
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from ctxe.languages.python import definitions, types
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import parts
 from ctxe.syntax.reader import INFERRED, NAMED, TYPED, Dialect, Reader
 
@@ -19,79 +19,100 @@ _SPECIAL = _BY_NAME | _SAME_ITEMS | {"super", "cast", "type", "next", "enumerate
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
 
 
+class _OuterNames(set[tuple[f.Scope, str]]):
+    """Those declared global or nonlocal."""
+
+
 def _string(r: Reader, node: Node) -> Expr:
     if node.child_count > 3 or r.source[node.start_byte] not in b"\"'":
         for each in node.named_children:
             if each.type == "interpolation":
                 r.visit(each)
     elif match := _DOTTED.fullmatch(r.source, node.start_byte, node.end_byte):
-        r.references.append([(f.DOTTED, match[1].decode()), f.AS_STRING, match.start(2), match[2].decode(), -1, ""])
+        r.refer_at(f.Dotted(match[1].decode()), f.AS_STRING, match.start(2), match[2].decode())
     return _STRING
 
 
 def _attribute(r: Reader, node: Node) -> Expr:
     target = r.visit(node.child_by_field_name("object"))
     value = r.member(target, node.child_by_field_name("attribute"))
-    return (f.CLASS, None, target) if value[1] == "__class__" else value
+    return f.Class(target) if f.name_of(value) == "__class__" else value
 
 
 def _call(r: Reader, node: Node) -> Expr:
     since = len(r.references)
     callee = r.visit(node.child_by_field_name("function"))
-    reference = r.references[-1] if len(r.references) > since and r.references[-1][0] is callee else None
+    reference = r.references[-1] if len(r.references) > since and r.references[-1].value is callee else None
     given = node.child_by_field_name("arguments")
     nodes = [] if given is None else given.named_children if given.type == "argument_list" else [given]
-    name = reference[3] if reference else ""
+    name = reference.name if reference else ""
+    positional, values, keywords = _arguments(r, name, callee, nodes)
+    spread = any(each.type in ("list_splat", "dictionary_splat") for each in positional)
+    if reference:
+        reference.kind, reference.count, reference.keywords = (
+            f.AS_CALL,
+            -1 if spread else len(values),
+            ",".join(keywords),
+        )
+    if name in _SPECIAL and (special := _special_call(r, name, callee, positional, values, keywords)):
+        return special
+    return f.called(callee, -1 if spread else len(values) + len(keywords))
+
+
+def _arguments(r: Reader, name: str, callee: Expr, nodes: list[Node]) -> tuple[list[Node], list[Expr], dict[str, Expr]]:
+    """The positional ones with their values, and the keywords with theirs."""
     positional: list[Node] = []
     values: list[Expr] = []
     keywords: dict[str, Expr] = {}
-    spread = False
     for each in nodes:
-        kind = each.type
-        if kind == "keyword_argument":
+        if (kind := each.type) == "keyword_argument":
             key, value = each.child_by_field_name("name"), each.child_by_field_name("value")
             if name[:1].isupper() or name[1:2].isupper():  # perhaps a dataclass, whose keywords are its fields
                 r.member(callee, key, f.AS_KEY)
             keywords[r.text(key)] = r.type(value) if name == "TypeVar" else r.visit(value)
         elif kind != "comment":
-            spread = spread or kind in ("list_splat", "dictionary_splat")
             positional.append(each)
             values.append(r.type(each) if name == "cast" and not values else r.visit(each))
-    if reference:
-        reference[1], reference[4], reference[5] = f.AS_CALL, -1 if spread else len(values), ",".join(keywords)
-    if name in _SPECIAL and (special := _special_call(r, name, callee, positional, values, keywords)):
-        return special
-    return NOTHING if callee is NOTHING else (f.CALL, -1 if spread else len(values) + len(keywords), callee, NOTHING)
+    return positional, values, keywords
 
 
 def _special_call(
     r: Reader, name: str, callee: Expr, nodes: list[Node], values: list[Expr], keywords: dict[str, Expr]
 ) -> Expr | None:
     """Built-in functions whose result follows from their arguments."""
-    plain = callee[0] == f.LOCAL
+    plain = isinstance(callee, f.Local)
     if name == "super":
-        return (f.SUPER, None, r.scope.this)
+        return f.Super(r.scope.this)
     if not values:
         return None
     if name in _BY_NAME:
-        if len(nodes) > 1 and nodes[1].type == "string" and nodes[1].child_count == 3:
-            content = nodes[1].children[1]
-            if r.text(content).isidentifier() and values[0] is not _STRING:
-                value = r.member(values[0], content, f.AS_STRING)
-                return (f.VALUE, None, value) if name == "getattr" else None
-        return None
+        return _by_name(r, name, values[0], nodes[1]) if len(nodes) > 1 else None
     if name == "TypeVar":
-        return (f.TYPE_VARIABLE, r.text(nodes[0]).strip("\"'"), keywords.get("bound", NOTHING), NOTHING)
+        return f.TypeVariable(r.text(nodes[0]).strip("\"'"), keywords.get("bound", NOTHING), NOTHING)
     if name in ("cast", "copy", "deepcopy"):
-        return values[0] if plain or callee[2][:2] in ((f.LOCAL, "copy"), (f.LOCAL, "typing"), (f.LOCAL, "t")) else None
+        module = callee.of.name if isinstance(callee, f.Member) and isinstance(callee.of, f.Local) else ""
+        return values[0] if plain or module in ("copy", "typing", "t") else None
     if not plain:
         return None
-    items = [(f.ITEM, f.EACH, value) for value in values]
+    items = [f.Item(f.EACH, value) for value in values]
     if name == "type":
-        return (f.CLASS, None, values[0]) if len(values) == 1 else NOTHING
+        return f.Class(values[0]) if len(values) == 1 else NOTHING
     if name in ("enumerate", "zip"):
         return f.builtin("list", f.builtin("tuple", *(items if name == "zip" else (NOTHING, items[0]))))
     return items[0] if name == "next" else f.builtin("list", items[0])
+
+
+def _by_name(r: Reader, function: str, target: Expr, name: Node) -> Expr | None:
+    """`getattr(target, "name")` and its like."""
+    if (
+        name.type != "string"
+        or name.child_count != 3
+        or target is _STRING
+        or not r.text(name.children[1]).isidentifier()
+    ):
+        return None
+    value = r.member(target, name.children[1], f.AS_STRING)
+    return f.Value(value) if function == "getattr" else None
 
 
 def _assignment(r: Reader, node: Node) -> Expr:
@@ -123,7 +144,7 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
         definitions.assign_attribute(r, node, value, how)
     elif kind in _SEQUENCES:
         for position, each in enumerate(parts(node)):
-            r.pattern(each, NOTHING if value is NOTHING else (f.ITEM, position, value))
+            r.pattern(each, NOTHING if value is NOTHING else f.Item(position, value))
     elif kind in ("as_pattern_target", "parenthesized_expression", "list_splat_pattern"):
         for each in parts(node):
             r.pattern(each, NOTHING if kind == "list_splat_pattern" else value)
@@ -134,27 +155,26 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
 def _assign(r: Reader, node: Node, value: Expr, how: int) -> None:
     name, scope = r.text(node), r.scope
     if scope.table is None:
-        if (scope, name) in r.state:  # declared global or nonlocal
+        if (scope, name) in r.state(_OuterNames):
             r.use(node)
-        elif how == TYPED or (before := scope.names.get(name)) is None or before[1] != TYPED:
-            scope.names[name] = (value, how)
+        elif how == TYPED or (before := scope.names.get(name)) is None or before.how != TYPED:
+            scope.names[name] = Bound(value, how)
         return
     earlier = r.tables.get(scope.table, {}).get(name, [])
-    if r.symbol(node) is None and earlier and earlier[0][0] == f.SYMBOL:
-        definitions.widen(r, earlier[0][1], value, how)
+    if r.symbol(node) is None and earlier and isinstance(earlier[0], f.Symbol):
+        definitions.widen(r, earlier[0].position, value, how)
         r.refer(earlier[0], node, f.AS_VALUE)
     elif (index := r.declare(node, value, how)) is not None and scope.table != f.FILE:
-        scope.names[name] = ((f.SYMBOL, index), NAMED)
+        scope.names[name] = Bound(f.Symbol(index), NAMED)
 
 
-def _outer_names(r: Reader, node: Node) -> Expr:
+def _outer_names(r: Reader, node: Node) -> None:
     for each in parts(node):
-        r.state[r.scope, r.text(each)] = True
+        r.state(_OuterNames).add((r.scope, r.text(each)))
         r.use(each)
-    return NOTHING
 
 
-def _narrowed(r: Reader, test: Node | None) -> dict[str, tuple[Expr, int]]:
+def _narrowed(r: Reader, test: Node | None) -> dict[str, Bound]:
     """What `isinstance(name, Type)`, alone or before `and`, says about local variables."""
     while test is not None and test.type == "boolean_operator" and forms.child(test, "and"):
         test = test.child_by_field_name("left")
@@ -163,14 +183,10 @@ def _narrowed(r: Reader, test: Node | None) -> dict[str, tuple[Expr, int]]:
     arguments = parts(test.child_by_field_name("arguments"))
     if len(arguments) != 2 or arguments[0].type != "identifier" or r.scope.table is not None:
         return {}
-    since = len(r.references)
-    classes = [r.visit(each) for each in (parts(arguments[1]) if arguments[1].type == "tuple" else arguments[1:])]
-    del r.references[since:]
-    name = r.text(arguments[0])
-    holder = r.find(name)
-    if holder is None or holder.names[name][1] == NAMED:
+    classes = [r.read_again(each) for each in (parts(arguments[1]) if arguments[1].type == "tuple" else arguments[1:])]
+    if r.variable(name := r.text(arguments[0])) is None:
         return {}
-    return {name: (f.union([(f.TYPE, None, each) for each in classes]), INFERRED)}
+    return {name: Bound(f.union([f.Type(each) for each in classes]), INFERRED)}
 
 
 def _assuming(r: Reader, test: Node | None, node: Node | None) -> Expr:
@@ -181,14 +197,14 @@ def _assuming(r: Reader, test: Node | None, node: Node | None) -> Expr:
     for name, binding in before.items():
         if binding is None:
             del names[name]
-        elif names[name] is narrowed[name] or binding[1] == TYPED:
+        elif names[name] is narrowed[name] or binding.how == TYPED:
             names[name] = binding
         else:
-            names[name] = (f.union([binding[0], names[name][0]]), INFERRED)
+            names[name] = Bound(f.union([binding.value, names[name].value]), INFERRED)
     return value
 
 
-def _branches(r: Reader, node: Node) -> Expr:
+def _branches(r: Reader, node: Node) -> None:
     """Each branch starts from the variables as they were. Afterwards they may hold what any branch gave them."""
     names = r.scope.names
     before = names.copy()
@@ -203,23 +219,22 @@ def _branches(r: Reader, node: Node) -> Expr:
         final = body.named_child(body.named_child_count - 1) if body and body.named_child_count else None
         leaves = final is not None and final.type in ("return_statement", "raise_statement", "continue_statement")
         for name, binding in names.items():
-            if before.get(name) is not binding and binding[1] == INFERRED and not leaves:
-                given.setdefault(name, []).append(binding[0])
+            if before.get(name) is not binding and binding.how == INFERRED and not leaves:
+                given.setdefault(name, []).append(binding.value)
         names.update(before)
         if leaves and test is not None and test.type == "not_operator":
             names.update(_narrowed(r, test.child_by_field_name("argument")))
     for name, values in given.items():
         always = len(values) == len(clauses) and clauses[-1].type == "else_clause"
-        names[name] = (f.union([before[name][0], *values] if name in before and not always else values), INFERRED)
-    return NOTHING
+        names[name] = Bound(
+            f.union([before[name].value, *values] if name in before and not always else values), INFERRED
+        )
 
 
-def _assert(r: Reader, node: Node) -> Expr:
+def _assert(r: Reader, node: Node) -> None:
     nodes = parts(node)
-    for each in nodes:
-        r.visit(each)
+    r.visit_all(nodes)
     r.scope.names.update(_narrowed(r, nodes[0] if nodes else None))
-    return NOTHING
 
 
 def _boolean(r: Reader, node: Node) -> Expr:
@@ -236,35 +251,32 @@ def _conditional(r: Reader, node: Node) -> Expr:
     return f.union([_assuming(r, nodes[1], nodes[0]), r.visit(nodes[2])])
 
 
-def _for(r: Reader, node: Node) -> Expr:
-    values = [r.visit(each) for each in node.children_by_field_name("right")]
-    r.pattern(node.child_by_field_name("left"), (f.ITEM, f.EACH, values[0]) if values else NOTHING)
+def _for(r: Reader, node: Node) -> None:
+    values = r.visit_all(node.children_by_field_name("right"))
+    r.pattern(node.child_by_field_name("left"), f.Item(f.EACH, values[0]) if values else NOTHING)
     r.field(node, "body")
     r.field(node, "alternative")
-    return NOTHING
 
 
 def _comprehension(r: Reader, node: Node) -> Expr:
-    outer = r.enter()
+    r.enter()
     nodes = parts(node)
     for each in nodes[1:]:
         r.visit(each)
         if each.type == "if_clause":
             r.scope.names.update(_narrowed(r, each.named_child(0)))
     value = r.field(node, "body")
-    r.scope = outer
     return f.builtin("map", NOTHING, value) if node.type == "dictionary_comprehension" else f.builtin("list", value)
 
 
-def _as(r: Reader, node: Node) -> Expr:
+def _as(r: Reader, node: Node) -> None:
     nodes = parts(node)
     value, parent = r.visit(nodes[0]), node.parent
     if parent is not None and parent.type.startswith("except"):
-        value = f.union([(f.TYPE, None, each) for each in (value[2:] if value[0] == f.BUILTIN else [value])])
+        value = f.union([f.Type(each) for each in (value.arguments if isinstance(value, f.Builtin) else [value])])
     else:
-        value = (f.AWAIT, None, f.union([f.called((f.MEMBER, each, value)) for each in ("__enter__", "__aenter__")]))
+        value = f.Await(f.union([f.called(f.Member(each, value)) for each in ("__enter__", "__aenter__")]))
     r.pattern(nodes[-1], value)
-    return NOTHING
 
 
 def _walrus(r: Reader, node: Node) -> Expr:
@@ -302,10 +314,10 @@ DIALECT = Dialect(
         "subscript": forms.subscript("value", "subscript"),
         "list set": forms.sequence,
         "tuple expression_list": forms.fixed_sequence,
-        "dictionary": lambda r, node: f.builtin("map", NOTHING, forms.sequence(r, node)[2]),
+        "dictionary": lambda r, node: f.builtin("map", NOTHING, *forms.sequence(r, node).arguments),
         "pair": _pair,
-        "keyword_argument": lambda r, node: r.field(node, "value"),
-        "keyword_pattern": lambda r, node: f.union([r.visit(each) for each in parts(node)[1:]]),
+        "keyword_argument": forms.field("value"),
+        "keyword_pattern": lambda r, node: f.union(r.visit_all(parts(node)[1:])),
         "parenthesized_expression": forms.last,
         "await": forms.awaited,
         "boolean_operator": _boolean,

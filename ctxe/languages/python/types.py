@@ -29,17 +29,17 @@ def _apply(base: Expr, name: str, arguments: list[Expr]) -> Expr:
     if name in _TRANSPARENT:
         return arguments[0]
     if name in ("type", "Type"):
-        return (f.CLASS, None, arguments[0])
+        return f.Class(arguments[0])
     if name == "Callable":
-        return (f.FUNCTION, (0, -1, 0), arguments[-1])
-    return (*base[:3], *arguments) if base[0] == f.TYPE else base
+        return f.Function(arguments[-1])
+    return forms.given(base, arguments)
 
 
 def _named(r: Reader, node: Node) -> Expr:
     since = len(r.references)
     value = r.visit(node)
     r.mark(value, f.AS_TYPE, since)
-    return r.scope.this if value[1] == "Self" else (f.TYPE, None, value)
+    return r.scope.this if f.name_of(value) == "Self" else f.Type(value)
 
 
 def _generic(r: Reader, node: Node) -> Expr:
@@ -62,8 +62,7 @@ def _generic(r: Reader, node: Node) -> Expr:
 
 def _member(r: Reader, node: Node) -> Expr:
     nodes = parts(node)
-    owner = r.type(nodes[0])
-    return (f.TYPE, None, r.member(owner[2] if owner[0] == f.TYPE else NOTHING, nodes[-1], f.AS_TYPE))
+    return f.Type(r.member(f.named_by(r.type(nodes[0])), nodes[-1], f.AS_TYPE))
 
 
 def _quoted(r: Reader, node: Node) -> Expr:
@@ -82,13 +81,13 @@ def _quoted(r: Reader, node: Node) -> Expr:
         elif text == ",":
             arguments.append([])
         elif text.isidentifier() and text != "None" and stack[-1][1] != "Literal":
-            name, holder = text, r.find(text)
-            if dotted and arguments[-1] and arguments[-1][-1][0] == f.TYPE:
-                value: Expr = (f.MEMBER, text, arguments[-1].pop()[2])
+            name, bound = text, r.look_up(text)
+            if dotted and arguments[-1] and isinstance(arguments[-1][-1], f.Type):
+                value: Expr = f.Member(text, f.named_by(arguments[-1].pop()))
             else:
-                value = holder.names[text][0] if holder and holder.names[text][1] == NAMED else (f.LOCAL, text, r.scope)
-            r.references.append([value, f.AS_TYPE, token.start(), text, -1, ""])
-            arguments[-1].append(r.scope.this if text == "Self" else (f.TYPE, None, value))
+                value = bound.value if bound and bound.how == NAMED else f.Local(text, r.scope)
+            r.refer_at(value, f.AS_TYPE, token.start(), text)
+            arguments[-1].append(r.scope.this if text == "Self" else f.Type(value))
         dotted = text == "."
     return f.union(stack[0][2][0])
 
@@ -101,5 +100,5 @@ HANDLERS: dict[str, Handler] = {
     "union_type binary_operator": forms.any_type,
     "list tuple": forms.collection("tuple"),
     "string": _quoted,
-    "call": lambda r, node: (f.TYPE, None, r.visit(node)),
+    "call": lambda r, node: f.Type(r.visit(node)),
 }

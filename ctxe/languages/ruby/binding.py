@@ -4,8 +4,7 @@ import re
 
 from ctxe.graph import values as v
 from ctxe.graph.by_name import ByName
-from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit
-from ctxe.graph.values import Values
+from ctxe.graph.interfaces import Hit, Resolver, Sym, Unit, Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Declared, Outline
 
@@ -27,7 +26,7 @@ class Ruby(ByName):
         ids = r.project.ids(f"ruby {full}")[:_MAX_DECLARATIONS]
         ending = "/" + re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", full.rpartition(".")[2]).lower() + ".rb"
         named = [each for each in ids if f"/{r.project.files[each >> f.LOCAL_ID_BITS].path}".endswith(ending)]
-        return [(r.project.symbol(each), ()) for each in (named or ids)[:1]]
+        return [Hit(r.project.symbol(each)) for each in (named or ids)[:1]]
 
     def in_namespace(self, r: Resolver, namespace: Sym, name: str) -> list[Hit]:
         return self._constant(r, f"{_full_name(r.declared(namespace))}.{name}") if name[:1].isupper() else []
@@ -35,10 +34,10 @@ class Ruby(ByName):
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         if name[:1].isupper():
             return self._constant(r, name)
-        return [hit for hit in r.in_table(unit, f.FILE, name) if hit[0]]
+        return v.with_symbols(r.in_table(unit, f.FILE, name))
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
-        holders = [each[1] for each in receivers if each[0] == v.DEFINED]
+        holders = [each.sym for each in receivers if isinstance(each, v.Defined)]
         return self.in_namespace(r, holders[0], name) if holders else []
 
     def parts(self, r: Resolver, sym: Sym) -> list[Sym]:

@@ -31,14 +31,12 @@ def _controller(texts: Texts, call: Call, node: Node, scopes: list[Call]) -> Exp
             return None
         controller = controller_of(resources[0])
     modules = [word(each, "module") for each in scopes if each.name == "namespace" or keyword(tree, each, "module")]
-    module = (f.IMPORT, "/".join(["controllers", *reversed(modules), f"{controller}_controller"]))
-    holder = (f.MEMBER, f.MAIN_CLASS, module)
+    module = f.Import("/".join(["controllers", *reversed(modules), f"{controller}_controller"]))
+    holder = f.Member(f.MAIN_CLASS, module)
     if not action:
         return holder
-    texts.r.references.append(
-        [(f.MEMBER, action, holder), f.AS_STRING, node.end_byte - len(action) - 1, action, -1, ""]
-    )
-    return (f.MEMBER, action, holder)
+    texts.r.refer_at(f.Member(action, holder), f.AS_STRING, node.end_byte - len(action) - 1, action)
+    return f.Member(action, holder)
 
 
 HABITS = Habits(_controller, FUNCTIONS | {"block"})

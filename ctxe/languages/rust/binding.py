@@ -1,12 +1,8 @@
 """Rust's module tree, which follows from where files are, and the workspace's crates."""
 
-from typing import Any
-
-from ctxe.graph import members
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
+from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit, Values
 from ctxe.graph.paths import folders_above, join
-from ctxe.graph.values import Values
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Declared, Outline
 
@@ -49,44 +45,41 @@ def _find(project: Project, path: str, written: str) -> str | None:
 class Rust(Rules):
     attaches = True
     derefs = True
+    has_open_values = True
     has_extensions = True
     iterate_member = "into_iter"
     builtins = frozenset(_PRELUDE.split())
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        if written == _CRATES:
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        if wanted.module == _CRATES:
             return self.module(_CRATES)
-        path = _find(r.project, unit.path, written)
+        path = _find(r.project, unit.path, wanted.module)
         return self.module(r.project.at(path)) if path else []
 
     def _crate(self, r: Resolver, name: str) -> list[Hit]:
-        for file in r.project.ids(f"Cargo.toml {name}"):
-            manifest = r.project.files[file >> f.LOCAL_ID_BITS].path
+        for manifest in r.project.paths(f"Cargo.toml {name}"):
             root = join(manifest.rpartition("/")[0], r.project.manifest(manifest).root or "src/lib.rs")
             if r.project.has(root):
                 return self.module(r.project.at(root))
-        return [(None, v.outside(name))]
+        return self.outside(name)
 
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
-        if module == _CRATES:
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
+        if isinstance(module, str):
             return self._crate(r, name)
-        return self.load(r, module, f.IMPORT, name) if name == "super" else members.in_table(r, module, f.FILE, name)
+        return self.load(r, module, f.Import(name)) if name == "super" else r.in_table(module, f.FILE, name)
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
-        if hits := members.in_table(r, unit, f.FILE, name):
+        if hits := r.in_table(unit, f.FILE, name):
             return hits
         if not name.endswith("!"):
             return self._crate(r, name)
-        macros: list[Hit] = [(sym, ()) for sym in r.project.keyed(f"rust macro {name[:-1]}")]
-        return macros or [(None, v.outside(name))]
+        macros = [Hit(sym) for sym in r.project.keyed(f"rust macro {name[:-1]}")]
+        return macros or self.outside(name)
 
     def extensions(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> list[Hit]:
         """What is derived, or comes from the Pin around `self`, and gives the same type back."""
-        own = tuple(each for each in receivers if each[0] in (v.INSTANCE, v.VARIABLE))
-        return [(None, ((v.METHOD, "clone", v.external("pointer", own)[0]),))] if own and name in _SAME_TYPE else []
-
-    def holds_members(self, unit: Unit, position: int) -> bool:
-        return position in unit.outline.tables
+        own = tuple(each for each in receivers if isinstance(each, v.Instance | v.Variable))
+        return v.holding((v.Method("clone", v.External("pointer", (own,))),)) if own and name in _SAME_TYPE else []
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         return [f"rust macro {symbol.name}"] if symbol.kind == "macro" else super().keys(path, outline, symbol, owner)

@@ -13,15 +13,15 @@ from ctxe.syntax.reader import Dialect, Reader
 def _field_of(r: Reader, target: Expr, name: Node | None, kind: int = f.AS_VALUE) -> Expr:
     if name is None:
         return NOTHING
-    value = (f.MEMBER, "." + r.text(name), target)
+    value = f.Member("." + r.text(name), target)
     if name.type == "integer_literal":
-        return f.union([value, (f.ITEM, int(r.text(name)), target)]) if r.text(name).isdecimal() else NOTHING
+        return f.union([value, f.Item(int(r.text(name)), target)]) if r.text(name).isdecimal() else NOTHING
     return r.refer(value, name, kind)
 
 
 def _macro(r: Reader, name: Node | None) -> Expr:
     name = name and (name.child_by_field_name("name") or name)
-    return r.refer((f.NAME, r.text(name) + "!", NOTHING), name, f.AS_CALL) if name else NOTHING
+    return r.refer(f.Name(r.text(name) + "!", NOTHING), name, f.AS_CALL) if name else NOTHING
 
 
 def _call(r: Reader, node: Node) -> Expr:
@@ -34,19 +34,13 @@ def _call(r: Reader, node: Node) -> Expr:
     if written is not None and written.type == "generic_function":
         generics = forms.type_arguments(r, written.child_by_field_name("type_arguments"))
         written = written.child_by_field_name("function")
-    is_method = written is not None and written.type == "field_expression"
-    return forms.call(
-        r, (_method if is_method else Reader.visit)(r, written or node.children[0]), since, arguments, generics=generics
-    )
-
-
-_method = forms.member("value", "field")
+    read = forms.member("value", "field") if written and written.type == "field_expression" else Reader.visit
+    callee = read(r, written or node.children[0])
+    return forms.call(r, callee, since, arguments, generics=generics)
 
 
 def _struct(r: Reader, node: Node) -> Expr:
-    since = len(r.references)
-    value = r.type(node.child_by_field_name("name"))
-    r.mark(value, f.AS_NEW, since)
+    value = r.read_as(node.child_by_field_name("name"), f.AS_NEW)
     for each in parts(node.child_by_field_name("body")):
         if each.type.endswith("field_initializer") and not each.type.startswith("base"):
             _field_of(r, value, each.child_by_field_name("field") or each.named_child(0), f.AS_KEY)
@@ -63,7 +57,7 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
         variant = r.visit(written)
         for position, each in enumerate(inner):
             unwraps = r.text(written) in ("Some", "Ok")
-            r.pattern(each, (f.AWAIT, None, value) if unwraps else (f.ARGUMENT, (position, -1), variant, NOTHING))
+            r.pattern(each, f.Await(value) if unwraps else f.parameter_of(variant, position))
     elif kind == "struct_pattern":
         holder = r.type(written)
         for each in inner:
@@ -71,7 +65,7 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
             r.pattern(each.child_by_field_name("pattern") or name, _field_of(r, holder, name, f.AS_KEY))
     elif kind in ("tuple_pattern", "slice_pattern"):
         for position, each in enumerate(inner):
-            r.pattern(each, (f.ITEM, position, value))
+            r.pattern(each, f.Item(position, value))
     elif kind.endswith("_pattern"):
         guard = node.child_by_field_name("condition")
         for each in inner:
@@ -82,18 +76,9 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
         r.visit(node)
 
 
-def _let(r: Reader, node: Node) -> Expr:
+def _let(r: Reader, node: Node) -> None:
     r.field(node, "alternative")
     forms.variable(r, node.child_by_field_name("pattern"), r.field(node, "type"), node.child_by_field_name("value"))
-    return NOTHING
-
-
-def _for(r: Reader, node: Node) -> Expr:
-    outer = r.enter()
-    r.pattern(node.child_by_field_name("pattern"), (f.ITEM, f.EACH, r.field(node, "value")))
-    r.field(node, "body")
-    r.scope = outer
-    return NOTHING
 
 
 def _match(r: Reader, node: Node) -> Expr:
@@ -120,14 +105,14 @@ def _type_name(r: Reader, node: Node) -> Expr:
 
 
 def _generic(r: Reader, node: Node) -> Expr:
-    base = r.type(node.child_by_field_name("type"))
+    base = forms.inner_type(r, node)
     given = [r.type(each) for each in parts(node.child_by_field_name("type_arguments")) if each.type != "lifetime"]
-    return (*base[:3], *given) if base[0] == f.TYPE else base
+    return forms.given(base, given)
 
 
 def _function_type(r: Reader, node: Node) -> Expr:
     types = [r.type(each) for each in parts(node.child_by_field_name("parameters"))]
-    return (f.FUNCTION, (0, -1, len(types)), r.field(node, "return_type"), *types)
+    return f.Function(r.field(node, "return_type"), tuple(types))
 
 
 DIALECT = Dialect(
@@ -137,9 +122,9 @@ DIALECT = Dialect(
         "scoped_identifier": items.path,
         "field_expression": lambda r, node: _field_of(r, r.field(node, "value"), node.child_by_field_name("field")),
         "call_expression": _call,
-        "macro_invocation": lambda r, node: (f.VALUE, None, _macro(r, node.child_by_field_name("macro"))),
+        "macro_invocation": lambda r, node: f.Value(_macro(r, node.child_by_field_name("macro"))),
         "struct_expression": _struct,
-        "index_expression": lambda r, node: (f.ITEM, f.ANY_ITEM, [r.visit(each) for each in parts(node)][0]),  # noqa: RUF015
+        "index_expression": forms.indexed,
         "array_expression": forms.sequence,
         "tuple_expression": forms.fixed_sequence,
         "await_expression try_expression": forms.awaited,
@@ -147,7 +132,7 @@ DIALECT = Dialect(
         "type_cast_expression": forms.cast("value", "type"),
         "string_literal raw_string_literal": forms.scalar("string"),
         "let_declaration let_condition": _let,
-        "for_expression": _for,
+        "for_expression": forms.loop("pattern", "value"),
         "match_expression": _match,
         "if_expression": _if,
         "block while_expression": forms.block,
@@ -156,7 +141,7 @@ DIALECT = Dialect(
         "type_identifier": _type_name,
         "scoped_type_identifier": forms.as_type(items.path),
         "generic_type generic_type_with_turbofish": _generic,
-        "reference_type pointer_type type_binding": lambda r, node: r.field(node, "type"),
+        "reference_type pointer_type type_binding": forms.field("type"),
         "dynamic_type abstract_type bracketed_type qualified_type": forms.last_type,
         "bounded_type trait_bounds": forms.any_type,
         "array_type": forms.collection("list", "element"),

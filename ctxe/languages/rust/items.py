@@ -1,8 +1,9 @@
 """Rust's items and paths."""
 
 import re
+from dataclasses import dataclass, field
 
-import msgspec
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
@@ -14,17 +15,18 @@ from ctxe.syntax.reader import NAMED, TYPED, Handler, Reader
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
 
-def _modules(r: Reader) -> list[int]:
-    """The inline modules that the reader is inside."""
-    modules: list[int] = r.state.setdefault("modules", [])
-    return modules
+@dataclass
+class _Place:
+    modules: list[int] = field(default_factory=list)  # the inline ones that the reader is inside
+    files: dict[tuple[int | str, ...], Expr] = field(default_factory=dict)  # each `mod name;`, by modules and name
+    blocks: dict[f.Scope, tuple[Expr, Expr]] = field(default_factory=dict)  # each impl's type and trait
 
 
 def _module(r: Reader, levels_up: int) -> Expr:
-    inside = _modules(r)
+    inside = r.state(_Place).modules
     if levels_up < len(inside):
-        return (f.SYMBOL, inside[-1 - levels_up])
-    return (f.IMPORT, "self" if levels_up == len(inside) else "super")
+        return f.Symbol(inside[-1 - levels_up])
+    return f.Import("self" if levels_up == len(inside) else "super")
 
 
 def _head(r: Reader, node: Node | None) -> Expr:
@@ -34,18 +36,20 @@ def _head(r: Reader, node: Node | None) -> Expr:
     if node.type in ("self", "super"):
         return _module(r, int(node.type == "super"))
     if node.type == "crate":
-        return (f.IMPORT, "crate")
-    if declared := r.state.get((*_modules(r), r.text(node))):  # `use spawn::spawn` must not look itself up
-        return declared  # type: ignore[no-any-return]
+        return f.Import("crate")
+    if declared := r.state(_Place).files.get(
+        (*r.state(_Place).modules, r.text(node))
+    ):  # `use spawn::spawn` must not look itself up
+        return declared
     since = len(r.references)
     value = r.visit(node)
     r.mark(value, f.AS_TYPE, since)
-    return (f.TYPE, f.PATH, value)
+    return f.Type(value, is_path=True)
 
 
 def path(r: Reader, node: Node) -> Expr:
     head, name = node.child_by_field_name("path"), node.child_by_field_name("name")
-    return r.member(_head(r, head) if head else (f.IMPORT, "::"), name)
+    return r.member(_head(r, head) if head else f.Import("::"), name)
 
 
 def _use_tree(r: Reader, node: Node | None, prefix: Expr, prefix_name: str, statement: Node, depth: int = 0) -> None:
@@ -57,11 +61,9 @@ def _use_tree(r: Reader, node: Node | None, prefix: Expr, prefix_name: str, stat
         elif prefix is not NOTHING:
             holder = prefix
         else:
-            return (
-                (f.MEMBER, r.text(inner), (f.IMPORT, "::")) if last and inner.type == "identifier" else _head(r, inner)
-            )
+            return f.Member(r.text(inner), f.Import("::")) if last and inner.type == "identifier" else _head(r, inner)
         value = r.member(holder, inner, f.AS_IMPORT if last else f.AS_TYPE)
-        return value if last else (f.TYPE, None, value)
+        return value if last else f.Type(value)
 
     if node is None or depth > 20 or r.text(node).count("::", 0, 600) > 100:
         return
@@ -81,12 +83,11 @@ def _use_tree(r: Reader, node: Node | None, prefix: Expr, prefix_name: str, stat
     r.imported(value, node, r.text(statement.child_by_field_name("argument")).partition("{")[0].strip(":* \n"))
 
 
-def _use(r: Reader, node: Node) -> Expr:
+def _use(r: Reader, node: Node) -> None:
     _use_tree(r, node.child_by_field_name("argument"), NOTHING, "", node)
-    return NOTHING
 
 
-def _contents(r: Reader, node: Node) -> Expr:
+def _contents(r: Reader, node: Node) -> None:
     """A file or an inline module. Its `mod name;` lines count wherever they stand."""
     waiting, written = parts(node)[::-1], ""
     while waiting:
@@ -98,27 +99,23 @@ def _contents(r: Reader, node: Node) -> Expr:
             continue
         elif each.type == "mod_item" and each.child_by_field_name("body") is None:
             name = r.text(each.child_by_field_name("name"))
-            folders = [r.symbols[index].definition.name for index in _modules(r)]
-            value = (f.IMPORT, f"path {written}" if written else "mod " + "/".join([*folders, name]))
-            r.state[(*_modules(r), name)] = value
+            folders = [r.name_of(index) for index in r.state(_Place).modules]
+            value = f.Import(f"path {written}" if written else "mod " + "/".join([*folders, name]))
+            r.state(_Place).files[(*r.state(_Place).modules, name)] = value
             r.bind(name, value, NAMED)
             r.imported(value, each, name)
         written = ""
-    for each in parts(node):
-        r.visit(each)
-    return NOTHING
+    r.visit_all(parts(node))
 
 
-def _mod(r: Reader, node: Node) -> Expr:
+def _mod(r: Reader, node: Node) -> None:
     body = node.child_by_field_name("body")
     if body is not None and (index := r.declare(node.child_by_field_name("name"))) is not None:
-        outer = r.enter(index)
+        r.enter(index)
         r.tables.setdefault(index, {})
-        _modules(r).append(index)
+        r.state(_Place).modules.append(index)
         _contents(r, body)
-        _modules(r).pop()
-        r.scope = outer
-    return NOTHING
+        r.state(_Place).modules.pop()
 
 
 def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
@@ -126,24 +123,15 @@ def _generics(r: Reader, node: Node) -> tuple[Expr, ...]:
     for each in parts(forms.child(node, "where_clause")):
         bounds.setdefault(r.text(each.child_by_field_name("left")), []).extend(each.children_by_field_name("bounds"))
     declared = [each for each in parts(node.child_by_field_name("type_parameters")) if each.type == "type_parameter"]
-    return forms.type_variables(
-        r,
-        [
-            (
-                name,
-                each.children_by_field_name("bounds") + bounds.get(r.text(name), []),
-                each.child_by_field_name("default_type"),
-            )
-            for each in declared
-            for name in each.children_by_field_name("name")
-        ],
-    )
+    named = [(name, each) for each in declared for name in each.children_by_field_name("name")]
+    limits = {name: each.children_by_field_name("bounds") + bounds.get(r.text(name), []) for name, each in named}
+    return forms.type_variables(r, [(name, limits[name], it.child_by_field_name("default_type")) for name, it in named])
 
 
 def _declare(r: Reader, node: Node) -> int | None:
     """An item of an impl block belongs to its type, and to no scope."""
     name = node.child_by_field_name("name")
-    index, block = r.symbol(name), r.state.get(r.scope)
+    index, block = r.symbol(name), r.state(_Place).blocks.get(r.scope)
     if index is None or block is None:
         return r.declare(name)
     draft = r.symbols[index]
@@ -166,7 +154,7 @@ def _function(r: Reader, node: Node) -> Expr:
     result, body = node.child_by_field_name("return_type"), node.child_by_field_name("body")
     value = forms.function(r, node, index, parameters, result, body, generics=_generics)
     if index is not None and "async" in r.text(forms.child(node, "function_modifiers")):
-        r.symbols[index].value = (*value[:2], f.builtin("future", value[2]), *value[3:])
+        r.symbols[index].value = replace(value, result=f.builtin("future", value.result))
     if index is not None and len(parameters) == len(parts(node.child_by_field_name("parameters"))):
         r.symbols[index].flags |= f.STATIC
     return value
@@ -175,11 +163,11 @@ def _function(r: Reader, node: Node) -> Expr:
 def _fields(r: Reader, index: int, body: Node | None, built: Expr) -> None:
     if body is not None and body.type == "ordered_field_declaration_list":
         types = [r.type(each) for each in body.children_by_field_name("type")]
-        if r.symbols[index].definition.kind == "constant":
-            r.symbols[index].value = (f.FUNCTION, (len(types), len(types), len(types)), built, *types)
+        if r.kind_of(index) == "constant":
+            r.symbols[index].value = f.Function(built, tuple(types), fewest=len(types), most=len(types))
             return
         for position, value in enumerate(types):
-            r.put(index, f".{position}", (f.VALUE, None, value))
+            r.put(index, f".{position}", f.Value(value))
         return
     for each in parts(body):
         name = each.child_by_field_name("name")
@@ -187,15 +175,16 @@ def _fields(r: Reader, index: int, body: Node | None, built: Expr) -> None:
             r.visit(each)
         elif each.type == "enum_variant":
             r.symbols[own].value = built
-            r.put(index, r.text(name), (f.SYMBOL, own))
+            r.put(index, r.text(name), f.Symbol(own))
             _fields(r, own, each.child_by_field_name("body"), built)
         else:
             r.symbols[own].value = r.field(each, "type")
-            r.put(index, "." + r.text(name), (f.SYMBOL, own))
+            r.put(index, "." + r.text(name), f.Symbol(own))
 
 
-def _type(r: Reader, node: Node) -> Expr:
-    index, outer = _declare(r, node), r.enter()
+def _type(r: Reader, node: Node) -> None:
+    index = _declare(r, node)
+    r.enter()
     generics, body = _generics(r, node), node.child_by_field_name("body")
     if index is not None:
         draft = r.symbols[index]
@@ -208,48 +197,39 @@ def _type(r: Reader, node: Node) -> Expr:
             draft.flags |= f.ALIAS
         else:
             r.scope.this = forms.instance_of(index, generics)
-            _fields(r, index, body, r.scope.this[2])
-    r.scope = outer
-    return NOTHING
+            _fields(r, index, body, f.Type(f.Symbol(index), generics))
 
 
-def _impl(r: Reader, node: Node) -> Expr:
-    outer = r.enter()
+def _impl(r: Reader, node: Node) -> None:
+    r.enter()
     _generics(r, node)
-    written, since = node.child_by_field_name("type"), len(r.references)
-    trait = r.field(node, "trait")
-    r.mark(trait, f.AS_BASE, since)
+    written, trait = node.child_by_field_name("type"), r.read_as(node.child_by_field_name("trait"), f.AS_BASE)
     owner = r.type(written)
-    r.scope.this = (f.TYPE_VARIABLE, f.SELF, owner, NOTHING)
-    r.state[r.scope] = (owner, trait)
-    if trait is not NOTHING and written is not None and owner[0] == f.TYPE and isinstance(owner[2][1], str):
+    r.scope.this = f.TypeVariable(f.SELF, owner, NOTHING)
+    r.state(_Place).blocks[r.scope] = (owner, trait)
+    if trait is not NOTHING and written is not None and (name := f.name_of(f.named_by(owner))):
         draft = r.symbols[r.add_symbol(f.IMPLEMENTATION, "impl", written, written, f.FILE)]
-        draft.definition = msgspec.structs.replace(draft.definition, owner=owner[2][1])
+        draft.definition = replace(draft.definition, owner=name)
         draft.owner, draft.bases, draft.flags = owner, (trait,), f.FOR_TRAIT
     r.field(node, "body")
-    r.scope = outer
-    return NOTHING
 
 
-def _constant(r: Reader, node: Node) -> Expr:
+def _constant(r: Reader, node: Node) -> None:
     index, written = _declare(r, node), r.field(node, "type")
     if index is not None:
         r.symbols[index].value = written
     else:
         r.bind(r.text(node.child_by_field_name("name")), written, TYPED)
     r.field(node, "value")
-    return NOTHING
 
 
-def _macro(r: Reader, node: Node) -> Expr:
+def _macro(r: Reader, node: Node) -> None:
     if (index := r.symbol(node.child_by_field_name("name"))) is not None:
-        r.put(f.FILE, r.symbols[index].definition.name + "!", (f.SYMBOL, index))
-    return NOTHING
+        r.put(f.FILE, r.name_of(index) + "!", f.Symbol(index))
 
 
-def _attribute(r: Reader, node: Node) -> Expr:
+def _attribute(r: Reader, node: Node) -> None:
     r.decorators.append((node.start_byte, " ".join(r.text(node)[2:-1][:160].split())))
-    return NOTHING
 
 
 HANDLERS: dict[str, Handler] = {

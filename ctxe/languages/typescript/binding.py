@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ctxe.graph import members
-from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
+from ctxe.graph.interfaces import (
+    Hit,
+    Project,
+    Resolver,
+    Rules,
+    Unit,
+)
 from ctxe.graph.paths import folders_above, join
 from ctxe.languages.typescript.bundlers import read_aliases
 from ctxe.syntax import facts as f
@@ -60,7 +64,7 @@ def _configurations(project: Project, folder: str) -> list[tuple[str, Manifest]]
 
 def _aliased(project: Project, folder: str, written: str) -> Iterator[str]:
     """By the bundlers' configurations above this folder, nearest first."""
-    paths = [project.files[each >> f.LOCAL_ID_BITS].path for each in project.ids(_DECLARES_ALIASES)]
+    paths = project.paths(_DECLARES_ALIASES)
     for home in (folder, *folders_above(folder)):
         for path in paths:
             if path.rpartition("/")[0] in (home, join(home, "config"), join(home, "build")):
@@ -79,8 +83,7 @@ def _candidates(project: Project, folder: str, written: str) -> Iterator[str]:
         private = project.manifest(join(home, "package.json")).imports
         yield from (join(home, each) for each in _mapped(private, written))
     name = "/".join(written.split("/")[: 2 if written.startswith("@") else 1])
-    for file in project.ids(f"package.json {name}"):
-        path = project.files[file >> f.LOCAL_ID_BITS].path
+    for path in project.paths(f"package.json {name}"):
         home, inner = path.rpartition("/")[0], "." + written[len(name) :]
         for target in (*_mapped(project.manifest(path).exports, inner), inner):
             # What a package publishes is usually built from src/, and only that is in the workspace.
@@ -98,18 +101,19 @@ def _find(project: Project, folder: str, written: str) -> str | None:
 
 
 class TypeScript(Rules):
+    has_open_values = True
     first_base_wins = True
     shared_table = f.EXPORTS
     builtins = frozenset(_GLOBALS.split())
 
-    def load(self, r: Resolver, unit: Unit, operation: int, written: str) -> list[Hit]:
-        key = ("typescript", unit.folder, written)
+    def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
+        key = ("typescript", unit.folder, written := wanted.module)
         path = r.project.remember(key, lambda: _find(r.project, unit.folder, written)) if written else unit.path
         if path is None:
             is_code = written.startswith(".") and (_COMPILED.search(written) or "." not in written.rpartition("/")[2])
-            return [] if is_code else [(None, v.outside(written))]
+            return [] if is_code else self.outside(written)
         module = r.project.at(path)
-        assigned = self._assigned(r, module) if operation == f.REQUIRE else []
+        assigned = self._assigned(r, module) if isinstance(wanted, f.Require) else []
         return assigned + self.module(module)
 
     def _assigned(self, r: Resolver, module: Unit) -> list[Hit]:
@@ -117,25 +121,24 @@ class TypeScript(Rules):
         number = module.outline.tables.get(f.EXPORTS, {}).get(f.ASSIGNED)
         return r.denote(module, number) if number else []
 
-    def in_module(self, r: Resolver, module: Any, name: str) -> list[Hit]:
-        if hits := members.in_table(r, module, f.EXPORTS, name):
+    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
+        assert isinstance(module, Unit)
+        if hits := r.in_table(module, f.EXPORTS, name):
             return hits
         assigned = self._assigned(r, module)
         if name == "default":
             return assigned or self.module(module)
-        return (
-            r.once((module, name, "assigned"), [], lambda: members.of(r, module, r.values_of(assigned), name))
-            if assigned
-            else []
-        )
+        if not assigned:
+            return []
+        return r.once((module, name, "assigned"), [], lambda: members.of(r, module, r.values_of(assigned), name))
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         hits = r.in_table(unit, f.FILE, name)
         if not hits and unit.path.endswith(".vue") and name not in self.builtins:
             # A component may be registered for the whole application, and then needs no import.
             registered = r.project.keyed(f"component {name}")
-            hits = [(registered[0], ())] if len(registered) == 1 else []
-        return hits or [(None, v.outside(name))]
+            hits = [Hit(registered[0])] if len(registered) == 1 else []
+        return hits or self.outside(name)
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         if symbol.kind == "component" and path.endswith(".vue"):
@@ -150,9 +153,6 @@ class TypeScript(Rules):
 
     def is_shared(self, name: str) -> bool:
         return name != "default"
-
-    def holds_members(self, unit: Unit, position: int) -> bool:
-        return position in unit.outline.tables
 
 
 RULES = TypeScript

@@ -8,7 +8,7 @@ from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.facts import NOTHING, Expr
 from ctxe.syntax.forms import Parameter, parts
-from ctxe.syntax.reader import INFERRED, NAMED, TYPED, Handler, Reader
+from ctxe.syntax.reader import INFERRED, NAMED, TYPED, Assignment, Handler, Reader
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
@@ -17,8 +17,7 @@ _UNNAMED = {"call_signature": f.CALLED, "construct_signature": f.CONSTRUCTOR}
 
 def _parameter(r: Reader, node: Node) -> Parameter:
     pattern = node.child_by_field_name("pattern")
-    for each in node.children_by_field_name("decorator"):
-        r.visit(each)
+    r.visit_all(node.children_by_field_name("decorator"))
     rest = pattern is not None and pattern.type == "rest_pattern"
     return Parameter(
         pattern.named_child(0) if pattern and rest else pattern,
@@ -35,22 +34,16 @@ def function(r: Reader, node: Node, index: int | None = None, receiver: Expr | N
     parameters = (
         [Parameter(lone)] if lone else [_parameter(r, each) for each in parts(node.child_by_field_name("parameters"))]
     )
-    if receiver is None or receiver[0] != f.TYPE_VARIABLE:  # it is not in a class
-        receiver = r.state.get(components.THIS) or receiver or NOTHING
+    if not isinstance(receiver, f.TypeVariable):  # it is not in a class
+        receiver = f.known(r.state(components.Component).this, receiver or NOTHING)
     outer = r.scope
     if node.type == "function_expression" and (name := node.child_by_field_name("name")):
         r.enter()
         r.bind(r.text(name), NOTHING)
+    part, this = node.child_by_field_name, None if node.type == "arrow_function" else receiver
+    result, is_async = part("return_type") or part("type"), forms.child(node, "async") is not None
     value = forms.function(
-        r,
-        node,
-        index,
-        parameters,
-        node.child_by_field_name("return_type") or node.child_by_field_name("type"),
-        node.child_by_field_name("body"),
-        generics=generics,
-        receiver=None if node.type == "arrow_function" else receiver,
-        is_async=forms.child(node, "async") is not None,
+        r, node, index, parameters, result, part("body"), generics=generics, receiver=this, is_async=is_async
     )
     r.scope = outer
     if index is not None and forms.child(node, "get"):
@@ -79,18 +72,16 @@ def define(
 def _anonymous(r: Reader, node: Node) -> Expr:
     index = r.symbol(node.child_by_field_name("name") or node)
     value = define(r, index, node)
-    return value if index is None else (f.SYMBOL, index)
+    return value if index is None else f.Symbol(index)
 
 
-def _declaration(r: Reader, node: Node) -> Expr:
+def _declaration(r: Reader, node: Node) -> None:
     name = node.child_by_field_name("name")
     index = r.declare(name)
-    constructs = index is not None and r.text(name)[:1].isupper()
-    function(r, node, index, (f.TYPE, None, (f.SYMBOL, index)) if constructs else None)
-    return NOTHING
+    function(r, node, index, f.Type(f.Symbol(index)) if index is not None and r.text(name)[:1].isupper() else None)
 
 
-def _variable(r: Reader, node: Node) -> Expr:
+def _variable(r: Reader, node: Node) -> None:
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     written, index = r.field(node, "type"), r.symbol(name)
     if modules.is_required(r, value):
@@ -102,42 +93,42 @@ def _variable(r: Reader, node: Node) -> Expr:
             r.symbols[index].value = written
         while value is not None and value.type == "assignment_expression":  # var app = module.exports = {}
             if modules.is_exports(r, value.child_by_field_name("left")):
-                r.put(f.EXPORTS, f.ASSIGNED, (f.SYMBOL, index))
+                r.put(f.EXPORTS, f.ASSIGNED, f.Symbol(index))
             value = value.child_by_field_name("right")
     else:
         forms.variable(r, name, written, value)
-    return NOTHING
 
 
 def assign_member(r: Reader, node: Node, left: Node, right: Node | None) -> Expr:
     holder, name = left.child_by_field_name("object"), left.child_by_field_name("property")
     index, text = r.symbol(name), r.text(name)
     if modules.is_exports(r, left) or modules.is_exports(r, holder):
-        r.state["exported"] = right and right.id
+        r.state(modules.Exported).id = right.id if right else 0
         value = define(r, index, right) if index is not None else r.visit(right)
-        r.put(
-            f.EXPORTS,
-            f.ASSIGNED if modules.is_exports(r, left) else text,
-            value if index is None else (f.SYMBOL, index),
-        )
+        label = f.ASSIGNED if modules.is_exports(r, left) else text
+        r.put(f.EXPORTS, label, value if index is None else f.Symbol(index))
         return value
     target = r.visit(holder)
     if index is None:
         wanted = r.member(target, name)
         reference, value = r.references[-1:], r.expect(right, wanted)
-        if target is r.scope.this and name is not None and id(target) in r.state:
-            r.state[id(target)].append((name, node, value, reference[0]))
+        if name is not None:
+            r.note_assignment(target, Assignment(name, node, value, INFERRED, reference[0]))
         return value
-    # A function put on an object, on a function or on a prototype is a member of it.
-    owner = target[2] if target[0] in (f.TYPE, f.TYPE_VARIABLE) else target
-    owner = owner[2] if owner[0] == f.TYPE else owner
-    known = [owner] if owner[0] == f.SYMBOL else r.tables[f.FILE].get(owner[1], []) if owner[0] == f.LOCAL else []
-    if known and known[0][0] == f.SYMBOL and r.symbols[known[0][1]].definition.kind != "class":
-        r.put(known[0][1], text, (f.SYMBOL, index))
+    if (owner := _owner(r, target)) is not None:
+        r.put(owner, text, f.Symbol(index))
         wanted = NOTHING
     else:
         wanted = r.member(target, name, f.AS_KEY)
     return define(r, index, right, wanted, target)
+
+
+def _owner(r: Reader, target: Expr) -> int | None:
+    """A function put on an object, on a function or on a prototype is a member of it."""
+    owner = target.bound if isinstance(target, f.TypeVariable) else target.of if isinstance(target, f.Type) else target
+    owner = owner.of if isinstance(owner, f.Type) else owner
+    owner = r.tables[f.FILE].get(owner.name, [NOTHING])[0] if isinstance(owner, f.Local) else owner
+    return owner.position if isinstance(owner, f.Symbol) and r.kind_of(owner.position) != "class" else None
 
 
 def _member(r: Reader, node: Node) -> tuple[str, Expr]:
@@ -156,15 +147,14 @@ def _member(r: Reader, node: Node) -> tuple[str, Expr]:
     if kind in _METHODS:
         value = function(r, node, index, r.scope.this)
     else:
-        for each in node.children_by_field_name("decorator"):
-            r.visit(each)
+        r.visit_all(node.children_by_field_name("decorator"))
         written = r.field(node, "type")
         value = define(r, index, node.child_by_field_name("value"), written)
-        value = value if written is NOTHING else written
+        value = f.known(written, value)
         if index is not None:
             r.symbols[index].value = value
     constructs = text == "constructor" and kind == "method_definition"
-    return f.CONSTRUCTOR if constructs else text, (f.VALUE, None, value) if index is None else (f.SYMBOL, index)
+    return f.CONSTRUCTOR if constructs else text, f.Value(value) if index is None else f.Symbol(index)
 
 
 def _object_type(r: Reader, node: Node) -> Expr:
@@ -172,19 +162,12 @@ def _object_type(r: Reader, node: Node) -> Expr:
     named = [each for each in read if each[0]]
     if not named:  # a mapped type has the members of what it maps
         return f.union([each for _, each in read])
-    return (
-        f.OBJECT,
-        tuple(name for name, _ in named),
-        *(each for _, each in named),
-        *(each for name, each in read if not name),
-    )
+    return f.object_of(named, (each for name, each in read if not name))
 
 
 def _body(r: Reader, index: int | None, variables: tuple[Expr, ...], body: Node | None) -> None:
     this = forms.instance_of(index, variables)
     outer = r.enter(this=this)
-    assigned = r.state[id(this)] = []
-    r.state[id(this), "this"] = this  # keeps its id from being used again
     for node in parts(body):
         name, value = _member(r, node)
         if index is None or not name:
@@ -193,18 +176,14 @@ def _body(r: Reader, index: int | None, variables: tuple[Expr, ...], body: Node 
         for each in parts(node.child_by_field_name("parameters")) if name == f.CONSTRUCTOR else ():
             pattern = each.child_by_field_name("pattern")
             if pattern is not None and forms.child(each, "accessibility_modifier", "readonly"):
-                field, since = r.add_symbol(r.text(pattern), "field", pattern, each, index), len(r.references)
-                r.symbols[field].value = r.field(each, "type")
-                del r.references[since:]
-                r.put(index, r.text(pattern), (f.SYMBOL, field))
+                r.add_field(pattern, each, index, r.read_again(each.child_by_field_name("type")))
     r.scope = outer
     if index is not None:
         r.symbols[index].generics = variables
-        for name_node, statement, value, reference in assigned if not r.path.endswith((".ts", ".tsx")) else ():
-            if r.text(name_node) not in r.tables.setdefault(index, {}):  # JavaScript declares a field by assigning it
-                field = r.add_symbol(r.text(name_node), "field", name_node, statement, index)
-                r.symbols[field].value, reference[1] = value, -1
-                r.put(index, r.text(name_node), (f.SYMBOL, field))
+        for it in r.assigned.pop(id(this), ()) if not r.path.endswith((".ts", ".tsx")) else ():
+            if r.text(it.name) not in r.tables.setdefault(index, {}):  # JavaScript declares a field by assigning it
+                r.add_field(it.name, it.statement, index, it.value)
+                it.reference.kind = -1
 
 
 def _class(r: Reader, node: Node, index: int | None = None) -> Expr:
@@ -213,67 +192,54 @@ def _class(r: Reader, node: Node, index: int | None = None) -> Expr:
         index = declare_type(r, name) if node.type == "interface_declaration" else r.declare(name)
     outer = r.enter()
     if node.type == "class" and name is not None:
-        r.bind(r.text(name), NOTHING if index is None else (f.SYMBOL, index), INFERRED if index is None else NAMED)
+        r.bind(r.text(name), NOTHING if index is None else f.Symbol(index), INFERRED if index is None else NAMED)
     variables = generics(r, node)
-    for each in node.children_by_field_name("decorator"):
-        r.visit(each)
-    for clause in [
-        *parts(forms.child(node, "class_heritage")),
-        *filter(None, [forms.child(node, "extends_type_clause")]),
-    ]:
+    r.visit_all(node.children_by_field_name("decorator"))
+    extended = forms.child(node, "extends_type_clause")
+    for clause in parts(forms.child(node, "class_heritage")) + ([extended] if extended else []):
         if clause.type != "extends_clause":
             forms.inherit(r, index, parts(clause))
             continue
         since = len(r.references)
         base = r.field(clause, "value")
         r.mark(base, f.AS_BASE, since)
-        base = forms.applied(r, (f.TYPE, None, base), clause.child_by_field_name("type_arguments"))
+        base = forms.applied(r, f.Type(base), clause.child_by_field_name("type_arguments"))
         if index is not None:
             r.symbols[index].bases += (base,)
     _body(r, index, variables, node.child_by_field_name("body"))
     r.scope = outer
-    return NOTHING if index is None else (f.SYMBOL, index)
+    return NOTHING if index is None else f.Symbol(index)
 
 
-def _alias(r: Reader, node: Node) -> Expr:
-    index, outer = declare_type(r, node.child_by_field_name("name")), r.enter()
-    variables, value = generics(r, node), r.field(node, "value")
-    r.scope = outer
-    if index is not None:
-        draft = r.symbols[index]
-        draft.generics, draft.value, draft.flags = variables, value, draft.flags | f.ALIAS
-    return NOTHING
+def _alias(r: Reader, node: Node) -> None:
+    index = declare_type(r, node.child_by_field_name("name"))
+    r.enter()
+    forms.alias(r, index, generics(r, node), r.field(node, "value"))
 
 
-def _enum(r: Reader, node: Node) -> Expr:
-    outer = r.enter(r.declare(node.child_by_field_name("name")))
+def _enum(r: Reader, node: Node) -> None:
+    r.enter(r.declare(node.child_by_field_name("name")))
     for each in parts(node.child_by_field_name("body")):
         name = each.child_by_field_name("name") or each
-        r.declare(name, (f.LITERAL, r.text(name)), TYPED)
+        r.declare(name, f.Literal(r.text(name)), TYPED)
         r.field(each, "value")
-    r.scope = outer
-    return NOTHING
 
 
-def _namespace(r: Reader, node: Node) -> Expr:
-    outer = r.enter(r.declare(node.child_by_field_name("name")))
-    for each in parts(node.child_by_field_name("body")):
-        r.visit(each)
-    r.scope = outer
-    return NOTHING
+def _namespace(r: Reader, node: Node) -> None:
+    r.enter(r.declare(node.child_by_field_name("name")))
+    r.visit_all(parts(node.child_by_field_name("body")))
 
 
-def _decorator(r: Reader, node: Node) -> Expr:
+def _decorator(r: Reader, node: Node) -> None:
     since = len(r.references)
     forms.decorator(r, node, forms.last(r, node), since)
-    return NOTHING
 
 
 HANDLERS: dict[str, Handler] = {
     "function_declaration generator_function_declaration function_signature": _declaration,
     "arrow_function function_expression generator_function class": _anonymous,
     "function_type": function,
-    "constructor_type": lambda r, node: (f.OBJECT, (f.CONSTRUCTOR,), function(r, node)),
+    "constructor_type": lambda r, node: f.object_of([(f.CONSTRUCTOR, function(r, node))]),
     "object_type": _object_type,
     "class_declaration abstract_class_declaration interface_declaration": _class,
     "type_alias_declaration": _alias,

@@ -6,28 +6,29 @@ from ctxe.languages.typescript import components, definitions, modules, types
 from ctxe.languages.typescript.types import key_of, literal
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import parts
 from ctxe.syntax.reader import INFERRED, NAMED, TYPED, Dialect, Reader
 
-_Narrowed = dict[str, tuple[Expr, int]]
+_Narrowed = dict[str, Bound]
 _BY_NAME = frozenset({"spyOn", "stub", "spy", "replaceProperty"})
 _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 
 
-def _program(r: Reader, node: Node) -> Expr:
+def _program(r: Reader, node: Node) -> None:
     if r.language in components.LANGUAGES:
-        return components.read_component(r, node)
-    for each in node.named_children:
-        r.visit(each)
-    return NOTHING
+        components.read_component(r, node)
+    else:
+        r.visit_all(node.named_children)
 
 
 def _member(r: Reader, node: Node) -> Expr:
     target, name = r.field(node, "object"), node.child_by_field_name("property")
-    if target[:2] == (f.LOCAL, "exports") or modules.is_exports(r, node.child_by_field_name("object")):
-        target = (f.REQUIRE, "")
-    return (f.TYPE, None, target) if r.text(name) == "prototype" else r.member(target, name)
+    if (isinstance(target, f.Local) and target.name == "exports") or modules.is_exports(
+        r, node.child_by_field_name("object")
+    ):
+        target = f.Require("")
+    return f.Type(target) if r.text(name) == "prototype" else r.member(target, name)
 
 
 def _subscript(r: Reader, node: Node) -> Expr:
@@ -47,9 +48,8 @@ def _call(r: Reader, node: Node) -> Expr:
     written = node.child_by_field_name("constructor" if new else "function")
     awaited = written is not None and written.type == "await_expression"  # how `await f<T>()` is parsed
     callee = r.visit(written.named_child(0) if written and awaited else written)
-    if callee[0] == f.SUPER and written is not None:
-        callee = r.member(callee, written, name=f.CONSTRUCTOR)
-        r.references[-1][3] = "super"
+    if isinstance(callee, f.Super) and written is not None:
+        callee = r.refer(f.Member(f.CONSTRUCTOR, callee), written, f.AS_VALUE, "super")
     given = node.child_by_field_name("arguments")
     arguments = parts(given) if given is None or given.type == "arguments" else [given]
     value = forms.call(
@@ -62,19 +62,18 @@ def _call(r: Reader, node: Node) -> Expr:
         kind=f.AS_NEW if new else f.AS_CALL,
         spread=any(each.type == "spread_element" for each in arguments) or given in arguments,
     )
-    if callee[1] in _BY_NAME and len(arguments) > 1 and arguments[1].type == "string":
+    if f.name_of(callee) in _BY_NAME and len(arguments) > 1 and arguments[1].type == "string":
         for content in arguments[1].named_children[:1]:
-            r.member(value[4], content, f.AS_STRING)
-    return (f.AWAIT, None, value) if awaited else value
+            r.member(value.arguments[0], content, f.AS_STRING)
+    return f.Await(value) if awaited else value
 
 
 def _object(r: Reader, node: Node) -> Expr:
     expected, entries = r.expected.pop(node.id, NOTHING), parts(node)
     for entry in entries[:8] if expected is not NOTHING else ():
         if entry.type == "pair" and (text := literal(r, entry.child_by_field_name("value"))) is not None:
-            expected = (f.NARROW, (key_of(r, entry.child_by_field_name("key")), (text,), True), expected)
-    names: list[str] = []
-    values: list[Expr] = []
+            expected = f.Narrow(key_of(r, entry.child_by_field_name("key")), (text,), True, expected)
+    members: list[tuple[str, Expr]] = []
     spreads: list[Expr] = []
     for entry in entries:
         if entry.type == "spread_element":
@@ -92,12 +91,11 @@ def _object(r: Reader, node: Node) -> Expr:
             value = definitions.define(r, index, entry.child_by_field_name("value"), wanted)
         else:
             value = r.use(entry)
-        names.append(name)
-        if wanted is not NOTHING and (index is not None or value[0] in (f.LOCAL, f.SYMBOL)):
-            r.implementations.append((value if index is None else (f.SYMBOL, index), wanted))
-        exported = r.state.get("exported") == node.id
-        values.append((f.SYMBOL, index) if index is not None else value if exported else (f.VALUE, None, value))
-    return (f.OBJECT, tuple(names[:200]), *values[:200], *spreads)
+        if wanted is not NOTHING and (index is not None or isinstance(value, f.Local | f.Symbol)):
+            r.implementations.append(f.Implementation(value if index is None else f.Symbol(index), wanted))
+        exported = r.state(modules.Exported).id == node.id
+        members.append((name, f.Symbol(index) if index is not None else value if exported else f.Value(value)))
+    return f.object_of(members[:200], spreads)
 
 
 def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
@@ -114,7 +112,7 @@ def _pattern(r: Reader, node: Node, value: Expr, how: int) -> None:
             r.pattern(each.child_by_field_name("value") or each, held, NAMED if how == NAMED else INFERRED)
     elif kind == "array_pattern":
         for position, each in enumerate(parts(node)):
-            r.pattern(each, (f.ITEM, position, value))
+            r.pattern(each, f.Item(position, value))
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
         r.field(node, "right")
         r.pattern(node.child_by_field_name("left"), value, how)
@@ -131,8 +129,8 @@ def _assignment(r: Reader, node: Node) -> Expr:
     target = r.visit(left)
     value = r.expect(right, target)
     name = r.text(left) if left is not None and left.type == "identifier" else ""
-    if (holder := r.find(name)) and holder.names[name] == (NOTHING, INFERRED):
-        holder.names[name] = (value, INFERRED)
+    if (holder := r.find(name)) and holder.names[name] == Bound(NOTHING, INFERRED):
+        holder.names[name] = Bound(value, INFERRED)
     return value
 
 
@@ -154,9 +152,9 @@ def _compared(r: Reader, subject: Node | None, texts: list[str], equal: bool) ->
     if subject is None or subject.type != "member_expression":
         return {}
     name, member = r.text(subject.child_by_field_name("object")), r.text(subject.child_by_field_name("property"))
-    if (holder := r.find(name)) is None or holder.names[name][1] == NAMED:
+    if (variable := r.variable(name)) is None:
         return {}
-    return {name: ((f.NARROW, (member, tuple(texts), equal), holder.names[name][0]), TYPED)}
+    return {name: Bound(f.Narrow(member, tuple(texts), equal, variable), TYPED)}
 
 
 def _narrowed(r: Reader, test: Node | None, holds: bool, depth: int = 0) -> _Narrowed:
@@ -176,19 +174,11 @@ def _narrowed(r: Reader, test: Node | None, holds: bool, depth: int = 0) -> _Nar
         return both
     if operator in ("&&", "||"):
         one, other = _narrowed(r, left, holds, depth + 1), _narrowed(r, right, holds, depth + 1)
-        return {name: (f.union([one[name][0], other[name][0]]), TYPED) for name in one if name in other}
+        return {name: Bound(f.union([one[name].value, other[name].value]), TYPED) for name in one if name in other}
     if operator in ("===", "==", "!==", "!=") and (text := literal(r, right)) is not None:
         return _compared(r, left, [text], holds == (operator[0] == "="))
-    if (
-        operator == "instanceof"
-        and holds
-        and (holder := r.find(r.text(left)))
-        and holder.names[r.text(left)][1] != NAMED
-    ):
-        since = len(r.references)
-        value = r.visit(right)
-        del r.references[since:]
-        return {r.text(left): ((f.TYPE, None, value), TYPED)}
+    if operator == "instanceof" and holds and r.variable(r.text(left)):
+        return {r.text(left): Bound(f.Type(r.read_again(right)), TYPED)}
     return {}
 
 
@@ -214,10 +204,10 @@ def _branches(r: Reader, node: Node) -> Expr:
     return value
 
 
-def _switch(r: Reader, node: Node) -> Expr:
+def _switch(r: Reader, node: Node) -> None:
     subject = node.child_by_field_name("value")
     r.visit(subject)
-    outer = r.enter()
+    r.enter()
     texts: list[str | None] = []
     for case in parts(node.child_by_field_name("body")):
         r.field(case, "value")
@@ -226,11 +216,8 @@ def _switch(r: Reader, node: Node) -> Expr:
             around = r.enter()
             if None not in texts:
                 r.scope.names.update(_compared(r, subject, [each for each in texts if each], True))
-            for each in body:
-                r.visit(each)
+            r.visit_all(body)
             r.scope, texts = around, []
-    r.scope = outer
-    return NOTHING
 
 
 def _binary(r: Reader, node: Node) -> Expr:
@@ -245,24 +232,16 @@ def _binary(r: Reader, node: Node) -> Expr:
     return NOTHING
 
 
-def _for(r: Reader, node: Node) -> Expr:
-    outer, value = r.enter(), r.field(node, "right")
-    each = (f.ITEM, f.EACH, value) if forms.child(node, "of") else f.builtin("string")
-    r.pattern(
-        node.child_by_field_name("left") or node.child_by_field_name("parameter"),
-        each if value is not NOTHING else NOTHING,
-    )
+def _for(r: Reader, node: Node) -> None:
+    r.enter()
+    value = r.field(node, "right")
+    each = f.Item(f.EACH, value) if forms.child(node, "of") else f.builtin("string")
+    variable = node.child_by_field_name("left") or node.child_by_field_name("parameter")
+    r.pattern(variable, NOTHING if value is NOTHING else each)
     r.field(node, "body")
-    r.scope = outer
-    return NOTHING
 
 
-def _block(r: Reader, node: Node) -> Expr:
-    forms.block(r, node)
-    return NOTHING
-
-
-def _element(r: Reader, node: Node) -> Expr:
+def _element(r: Reader, node: Node) -> None:
     """A JSX tag calls its component with its attributes."""
     name, since = node.child_by_field_name("name"), len(r.references)
     component = r.visit(name) if name and (name.type != "identifier" or r.text(name)[:1].isupper()) else NOTHING
@@ -271,10 +250,9 @@ def _element(r: Reader, node: Node) -> Expr:
         nodes = parts(attribute)
         wanted = NOTHING
         if attribute.type == "jsx_attribute" and component is not NOTHING:
-            wanted = r.member((f.ARGUMENT, (0, -1), component, NOTHING), nodes[0], f.AS_KEY)
+            wanted = r.member(f.parameter_of(component, 0), nodes[0], f.AS_KEY)
         for each in nodes:
             r.expect(each, wanted)
-    return NOTHING
 
 
 DIALECT = Dialect(
@@ -286,10 +264,10 @@ DIALECT = Dialect(
         "member_expression": _member,
         "subscript_expression": _subscript,
         "call_expression new_expression": _call,
-        "instantiation_expression": lambda r, node: [r.visit(each) for each in node.named_children][0],  # noqa: RUF015
+        "instantiation_expression": forms.first,
         "object": _object,
         "array": forms.sequence,
-        "spread_element": lambda r, node: (f.ITEM, f.EACH, forms.last(r, node)),
+        "spread_element": lambda r, node: f.Item(f.EACH, forms.last(r, node)),
         "string": forms.scalar("string"),
         "number": forms.scalar("number"),
         "regex": forms.scalar("RegExp"),
@@ -303,7 +281,7 @@ DIALECT = Dialect(
         "if_statement ternary_expression": _branches,
         "switch_statement": _switch,
         "for_in_statement catch_clause": _for,
-        "statement_block for_statement": _block,
+        "statement_block for_statement": forms.statements,
         "return_statement": forms.returned,
         "yield_expression": forms.yielded,
         "jsx_opening_element jsx_self_closing_element": _element,

@@ -1,12 +1,19 @@
 """Imports and exports, ECMAScript's and CommonJS's."""
 
+from dataclasses import dataclass
+
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import Expr
 from ctxe.syntax.forms import parts
 from ctxe.syntax.reader import NAMED, Handler, Reader
+
+
+@dataclass
+class Exported:
+    id: int = 0  # of the node whose value was last exported
 
 
 def is_exports(r: Reader, node: Node | None) -> bool:
@@ -17,10 +24,10 @@ def is_exports(r: Reader, node: Node | None) -> bool:
     )
 
 
-def _module(r: Reader, source: Node, operation: int = f.IMPORT) -> Expr:
+def _module(r: Reader, source: Node, is_required: bool = False) -> Expr:
     written = r.text(source)[1:-1]
-    r.imported((f.IMPORT, written), source, written)
-    return (operation, written)
+    r.imported(f.Import(written), source, written)
+    return f.Require(written) if is_required else f.Import(written)
 
 
 def _loaded(r: Reader, node: Node | None) -> Node | None:
@@ -38,7 +45,7 @@ def _loaded(r: Reader, node: Node | None) -> Node | None:
 
 def required(r: Reader, call: Node) -> Expr | None:
     source = _loaded(r, call)
-    return source and _module(r, source, f.REQUIRE if r.source[call.start_byte] == ord("r") else f.IMPORT)
+    return _module(r, source, r.source[call.start_byte] == ord("r")) if source else None
 
 
 def is_required(r: Reader, node: Node | None) -> bool:
@@ -56,71 +63,67 @@ def _specifiers(r: Reader, clause: Node, module: Expr | None) -> list[tuple[str,
     return found
 
 
-def _import(r: Reader, node: Node) -> Expr:
+def _import(r: Reader, node: Node) -> None:
     clause = forms.child(node, "import_require_clause")
     source = (clause or node).child_by_field_name("source")
     if source is None:
-        return NOTHING
-    module = _module(r, source, f.REQUIRE if clause else f.IMPORT)
+        return
+    module = _module(r, source, clause is not None)
     if clause:
         r.bind(r.text(clause.named_child(0)), module, NAMED)
     for each in parts(forms.child(node, "import_clause")):
         if each.type == "identifier":
-            r.bind(r.text(each), r.refer((f.MEMBER, "default", module), each, f.AS_IMPORT), NAMED)
+            r.bind(r.text(each), r.refer(f.Member("default", module), each, f.AS_IMPORT), NAMED)
         elif each.type == "namespace_import":
             r.bind(r.text(forms.child(each, "identifier")), module, NAMED)
         else:
             for name, value in _specifiers(r, each, module):
                 r.bind(name, value, NAMED)
-    return NOTHING
 
 
 def _declared(r: Reader, declaration: Node) -> list[str]:
     names, waiting = [], [declaration]
     while waiting:
-        node = waiting.pop()
+        part = (node := waiting.pop()).child_by_field_name
         if node.type.endswith(("identifier", "identifier_pattern")):
             names.append(r.text(node))
-        elif (
-            inner := node.child_by_field_name("name")
-            or node.child_by_field_name("left")
-            or node.child_by_field_name("value")
-        ):
+        elif inner := part("name") or part("left") or part("value"):
             waiting.append(inner)
         elif node.type.endswith(("_declaration", "_pattern")):
             waiting += parts(node)
     return names
 
 
-def _export(r: Reader, node: Node) -> Expr:
+def _export(r: Reader, node: Node) -> None:
     source, declaration = node.child_by_field_name("source"), node.child_by_field_name("declaration")
     module = _module(r, source) if source else None
     table = f.EXPORTS if r.scope.table == f.FILE else r.scope.table
     exported: list[tuple[str, Expr]] = []
-    for each in node.children_by_field_name("decorator"):
-        r.visit(each)
+    r.visit_all(node.children_by_field_name("decorator"))
     if declaration:
         r.visit(declaration)
         default = forms.child(node, "default")
         if table == f.EXPORTS:
-            exported = [
-                ("default" if default else name, (f.LOCAL, name, r.scope)) for name in _declared(r, declaration)
-            ]
+            exported = [("default" if default else name, f.Local(name, r.scope)) for name in _declared(r, declaration)]
     elif clause := forms.child(node, "export_clause"):
         exported = _specifiers(r, clause, module)
     elif module and (alias := forms.child(node, "namespace_export")):
         exported = [(r.text(alias.children[-1]), module)]
     elif module and table is not None:
-        r.wildcards.setdefault(table, []).append(module)
+        r.take_all(module, table)
     elif nodes := parts(node):
-        r.state["exported"] = nodes[-1].id
+        r.state(Exported).id = nodes[-1].id
         exported = [("default" if forms.child(node, "default") else f.ASSIGNED, r.visit(nodes[-1]))]
-    for name, value in exported:
-        if table is not None and not (
-            value[0] == f.LOCAL and any(each[:2] == value[:2] for each in r.tables.get(table, {}).get(name, ()))
-        ):
-            r.put(table, name, value)
-    return NOTHING
+    if table is not None:
+        for name, value in exported:
+            _put_once(r, table, name, value)
+
+
+def _put_once(r: Reader, table: int, name: str, value: Expr) -> None:
+    """Each overload of a function is exported by the same name."""
+    earlier = [each.name for each in r.tables.get(table, {}).get(name, ()) if isinstance(each, f.Local)]
+    if not (isinstance(value, f.Local) and value.name in earlier):
+        r.put(table, name, value)
 
 
 HANDLERS: dict[str, Handler] = {"import_statement": _import, "export_statement": _export}

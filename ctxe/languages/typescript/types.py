@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import parts
 from ctxe.syntax.reader import NAMED, TYPED, Handler, Reader
 
@@ -27,17 +27,8 @@ def key_of(r: Reader, node: Node | None) -> str:
 
 def generics(r: Reader, node: Node) -> tuple[Expr, ...]:
     declared = parts(node.child_by_field_name("type_parameters"))
-    return forms.type_variables(
-        r,
-        [
-            (
-                each.child_by_field_name("name"),
-                each.children_by_field_name("constraint"),
-                each.child_by_field_name("value"),
-            )
-            for each in declared
-        ],
-    )
+    fields = [(each.child_by_field_name, each.children_by_field_name("constraint")) for each in declared]
+    return forms.type_variables(r, [(part("name"), bounds, part("value")) for part, bounds in fields])
 
 
 def declare_type(r: Reader, node: Node | None) -> int | None:
@@ -46,7 +37,7 @@ def declare_type(r: Reader, node: Node | None) -> int | None:
     variable, index = names.get(name), r.declare(node)
     if r.scope.table is None and name in names:
         names["type " + name] = names[name]
-        if variable and variable[1] != NAMED:
+        if variable and variable.how != NAMED:
             names[name] = variable
     return index
 
@@ -55,7 +46,7 @@ def _name(r: Reader, node: Node) -> Expr:
     name = r.text(node)
     holder = r.find(name)
     if holder is not None and "type " + name in holder.names:
-        return (f.TYPE, None, r.refer(holder.names["type " + name][0], node, f.AS_TYPE))
+        return f.Type(r.refer(holder.names["type " + name].value, node, f.AS_TYPE))
     return NOTHING if name in ("bigint", "undefined") else forms.type_name(r, node)
 
 
@@ -65,21 +56,21 @@ def _generic(r: Reader, node: Node) -> Expr:
 
 def _literal(r: Reader, node: Node) -> Expr:
     text = literal(r, node.named_child(0) if node.named_child_count else None)
-    return NOTHING if text is None else (f.LITERAL, text)
+    return NOTHING if text is None else f.Literal(text)
 
 
 def _type_of(r: Reader, node: Node) -> Expr:
-    value, text = (f.VALUE, None, forms.last(r, node)), literal(r, node.named_child(0))
-    return value if text is None else f.union([(f.LITERAL, text), value])
+    value, text = f.Value(forms.last(r, node)), literal(r, node.named_child(0))
+    return value if text is None else f.union([f.Literal(text), value])
 
 
 def _lookup(r: Reader, node: Node) -> Expr:
     nodes = parts(node)
     holder, key = r.type(nodes[0]), r.type(nodes[-1])
-    if key[0] != f.LITERAL:
-        return (f.ITEM, f.ANY_ITEM, holder)
-    r.references.append([(f.MEMBER, key[1], holder), f.AS_KEY, nodes[-1].start_byte + 1, key[1], -1, ""])
-    return (f.LOOKUP, key[1], holder)
+    if not isinstance(key, f.Literal):
+        return f.Item(f.ANY_ITEM, holder)
+    r.refer_at(f.Member(key.text, holder), f.AS_KEY, nodes[-1].start_byte + 1, key.text)
+    return f.Lookup(key.text, holder)
 
 
 def _conditional(r: Reader, node: Node) -> Expr:
@@ -91,17 +82,16 @@ def _conditional(r: Reader, node: Node) -> Expr:
     return f.union([value, r.field(node, "alternative")])
 
 
-def _infer(r: Reader, node: Node) -> Expr:
+def _infer(r: Reader, node: Node) -> None:
     name, *bounds = parts(node)
-    r.scope.names[r.text(name)] = (f.union([r.type(each) for each in bounds]), TYPED)
-    return NOTHING
+    r.scope.names[r.text(name)] = Bound(f.union([r.type(each) for each in bounds]), TYPED)
 
 
 def index_signature(r: Reader, node: Node) -> tuple[Expr, Expr]:
     """The type of the values, and for `[K in keyof T]` the type whose members are kept."""
     outer, kept = r.enter(), NOTHING
     if clause := forms.child(node, "mapped_type_clause"):
-        r.scope.names[r.text(clause.child_by_field_name("name"))] = (NOTHING, TYPED)
+        r.scope.names[r.text(clause.child_by_field_name("name"))] = Bound(NOTHING, TYPED)
         keys = clause.child_by_field_name("type")
         if keys is not None and keys.type == "index_type_query":
             kept = forms.last_type(r, keys)
@@ -121,7 +111,7 @@ def _predicate(r: Reader, node: Node) -> Expr:
 
 def _scalar(r: Reader, node: Node) -> Expr:
     """`any` is not NOTHING: it says that what a variable is given tells nothing about it."""
-    return f.builtin(r.text(node)) if r.text(node) in ("string", "number", "boolean") else (f.VALUE, None, NOTHING)
+    return f.builtin(r.text(node)) if r.text(node) in ("string", "number", "boolean") else f.Value(NOTHING)
 
 
 HANDLERS: dict[str, Handler] = {
@@ -135,7 +125,7 @@ HANDLERS: dict[str, Handler] = {
     "union_type intersection_type": forms.any_type,
     "array_type": forms.collection("list"),
     "tuple_type": forms.collection("tuple"),
-    "required_parameter optional_parameter": lambda r, node: r.field(node, "type"),  # a tuple's named member
+    "required_parameter optional_parameter": forms.field("type"),  # a tuple's named member
     "type_query": _type_of,
     "lookup_type": _lookup,
     "conditional_type": _conditional,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
@@ -15,7 +16,7 @@ from ctxe.syntax.wiring.routers import THIS_FILE, Routers
 from ctxe.syntax.wiring.rules import Framework, Rule, compiled, rules_for_file
 from ctxe.syntax.wiring.selectors import Part, Site, select, symbol_around, type_around
 from ctxe.syntax.wiring.sites import applies, header, sites
-from ctxe.syntax.wiring.texts import STRINGS, Texts, callee_of, joined, literal
+from ctxe.syntax.wiring.texts import STRINGS, Texts, joined, literal
 
 _ROUTED = ("http", "trpc")
 _VERB = re.compile(r"(?i)(get|post|put|patch|delete|head|options)")
@@ -70,7 +71,9 @@ class _Wiring:
         for rule, site in list(sites(self.r, self._tree, self.rules)):
             getattr(self, f"_{rule.role}")(rule, site)
         if any(end.role != "send" and end.channel in _ROUTED for end in self.r.ends) and self._tree is not None:
-            self.r.ends += [End("offer", "", 0, router=by, handlers=[made]) for made, by in self.routers.made.items()]
+            self.r.ends += [
+                End("offer", "", 0, NOTHING, by, handlers=(made,)) for made, by in self.routers.made.items()
+            ]
 
     def _part(self, site: Site, selectors: Sequence[str]) -> Part | None:
         return select(self.r, self._tree, site, selectors)
@@ -97,18 +100,16 @@ class _Wiring:
 
     def _value(self, site: Site, node: Node) -> Expr:
         """With its type, as the dialect read it."""
-        call = self.texts.reference_at(site.byte)
+        call, callee = self.texts.reference_at(site.byte), self.texts.callee_at(site.byte)
         if (
-            site.call is not None
+            site.call
             and site.symbol is None
-            and call[0] == f.CALL
-            and node in site.call.arguments[: len(call) - 4]
+            and isinstance(call, f.Call)
+            and node in site.call.arguments[: len(call.arguments)]
         ):
-            value: Expr = call[4 + site.call.arguments.index(node)]
-            return value
-        if site.call is not None and node == site.call.receiver and callee_of(call)[0] == f.MEMBER:
-            receiver: Expr = callee_of(call)[2]
-            return receiver
+            return call.arguments[site.call.arguments.index(node)]
+        if site.call and node == site.call.receiver and isinstance(callee, f.Member):
+            return callee.of
         return self.texts.named_by(self.tree.items(node)[0] if self.tree.items(node) else node)
 
     def _method(self, rule: Rule, site: Site) -> str:
@@ -121,7 +122,7 @@ class _Wiring:
     def _router(self, rule: Rule, site: Site) -> Expr:
         if site.symbol is not None and not (site.call and site.call.receiver and rule.router == "receiver"):
             holder = site.symbol if rule.router == "definition" else type_around(self.r, site.symbol)
-            return THIS_FILE if holder is None else (f.SYMBOL, holder)
+            return THIS_FILE if holder is None else f.Symbol(holder)
         if site.call is None:
             return THIS_FILE
         return self.routers.of(site.call.receiver if rule.router == "receiver" else None, site.call.node)
@@ -133,7 +134,7 @@ class _Wiring:
     def _handlers(self, rule: Rule, site: Site, title: str) -> list[Expr]:
         part = self._part(site, rule.handler or ["definition"])
         if not isinstance(part, Node):
-            return [part] if isinstance(part, tuple) else []
+            return [] if part is None or isinstance(part, str) else [part]
         if rule.spelling == "controller" and site.call is not None:
             scopes = self.routers.scopes_around(site.call.node)
             if spelled := self.habits.controller(self.texts, site.call, part, scopes):
@@ -167,22 +168,35 @@ class _Wiring:
         if not found:
             return
         self._received.add((site.byte, rule.channel + rule.by))
+        name, detail = ("", "") if site.symbol is None else (self.r.name_of(site.symbol), header(self.r, site.symbol))
+        members, alias = self._members(rule, site), self._alias_of(rule, site)
         for key in keys:
-            end = End(
-                "receive", rule.channel, site.byte, key, rule.by, method, found, members=self._members(rule, site)
+            router = self._receiving_router(rule, site, key)
+            self.r.ends.append(
+                End(
+                    "receive",
+                    rule.channel,
+                    site.byte,
+                    key,
+                    router,
+                    rule.by,
+                    method,
+                    tuple(found),
+                    members,
+                    alias,
+                    detail,
+                    name,
+                )
             )
-            is_absolute = rule.absolute and key[0] == f.TEXT and re.match(rule.absolute, key[1][0])
-            if rule.channel not in _ROUTED:
-                end.router = self._emitter(site)
-            elif not is_absolute:
-                end.router = self._router(rule, site)
-            end.alias = self._alias_of(rule, site)
-            if site.symbol is not None:
-                end.name, end.detail = self.r.symbols[site.symbol].definition.name, header(self.r, site.symbol)
-            self.r.ends.append(end)
+
+    def _receiving_router(self, rule: Rule, site: Site, key: Expr) -> Expr:
+        if rule.channel not in _ROUTED:
+            return self._emitter(site)
+        is_absolute = rule.absolute and isinstance(key, f.Text) and re.match(rule.absolute, key.pieces[0])
+        return NOTHING if is_absolute else self._router(rule, site)
 
     def _is_everyday(self, rule: Rule, site: Site, key: Expr) -> bool:
-        if rule.channel != "event" or key[0] != f.TEXT or key[1][0] not in _EVERYDAY_EVENTS:
+        if rule.channel != "event" or not isinstance(key, f.Text) or key.pieces[0] not in _EVERYDAY_EVENTS:
             return False
         return site.call is None or not _OWN_BUS.search(self.tree.text(site.call.receiver))
 
@@ -193,7 +207,7 @@ class _Wiring:
     def _title(self, rule: Rule, site: Site, key: Expr, method: str) -> str:
         """The name of a handler that has none."""
         written = self._part(site, rule.key)
-        text = "{}".join(key[1]) if key[0] == f.TEXT and any(key[1]) else ""
+        text = "{}".join(key.pieces) if isinstance(key, f.Text) and any(key.pieces) else ""
         if not text and isinstance(written, Node):
             text = self.tree.text(written).strip("\"'`")
         text = " ".join(text.split())[:80]
@@ -220,30 +234,36 @@ class _Wiring:
             if key is NOTHING or self._is_everyday(rule, site, key) or _says_nothing(key):
                 continue
             self._sent.add((site.byte, rule.channel, rule.by))
-            end = End("send", rule.channel, site.byte, key, rule.by, self._method(rule, site), name=site.name)
+            end = End("send", rule.channel, site.byte, key, NOTHING, rule.by, self._method(rule, site), name=site.name)
             if rule.channel == "grpc":  # the call may turn out to be of an ordinary method
-                end.handlers = [callee_of(self.texts.reference_at(site.byte))]
-                end.detail = str(site.groups["whole"]).rpartition(site.name)[0]
+                detail = str(site.groups["whole"]).rpartition(site.name)[0]
+                end = replace(end, handlers=(self.texts.callee_at(site.byte),), detail=detail)
             elif rule.channel not in _ROUTED and self._tree is not None:
-                end.router = self._emitter(site)
+                end = replace(end, router=self._emitter(site))
             self.r.ends.append(end)
 
     def _run(self, rule: Rule, site: Site) -> None:
         """A job that is started by naming it."""
-        found = self._keys(rule, site)
-        end = End("run", rule.channel, site.byte, by=rule.by, handlers=found, members=rule.members, name=site.name)
-        self.r.ends += [end] if found else []
+        if found := tuple(self._keys(rule, site)):
+            self.r.ends.append(
+                End("run", rule.channel, site.byte, NOTHING, NOTHING, rule.by, "", found, rule.members, name=site.name)
+            )
 
     def _contract(self, rule: Rule, site: Site) -> None:
         assert site.symbol is not None
-        end = End("contract", rule.channel, site.byte, literal(site.name), handlers=[(f.SYMBOL, site.symbol)])
-        end.detail = header(self.r, site.symbol)
-        self.r.ends.append(end)
+        declared, detail = (f.Symbol(site.symbol),), header(self.r, site.symbol)
+        self.r.ends.append(
+            End("contract", rule.channel, site.byte, literal(site.name), NOTHING, handlers=declared, detail=detail)
+        )
+
+    def _add(
+        self, role: str, rule: Rule, site: Site, key: Expr, router: Expr, *handlers: Expr, alias: str = ""
+    ) -> None:
+        self.r.ends.append(End(role, rule.channel, site.byte, key, router, handlers=handlers, alias=alias))
 
     def _join(self, rule: Rule, site: Site, parent: Expr, children: list[Expr], role: str = "mount") -> None:
         for key in self._keys(rule, site) or [literal("")]:
-            alias = self._alias_of(rule, site)
-            self.r.ends.append(End(role, rule.channel, site.byte, key, router=parent, handlers=children, alias=alias))
+            self._add(role, rule, site, key, parent, *children, alias=self._alias_of(rule, site))
 
     def _mount(self, rule: Rule, site: Site) -> None:
         part = self._part(site, rule.handler)
@@ -253,16 +273,13 @@ class _Wiring:
         if rule.key == ("each",):
             for name, value in self.tree.fields(part).items():
                 if self._is_a_name(value):
-                    children = self.routers.mounted(value, value)
-                    self.r.ends.append(
-                        End("mount", rule.channel, site.byte, literal(name), router=parent, handlers=children)
-                    )
+                    self._add("mount", rule, site, literal(name), parent, *self.routers.mounted(value, value))
             return
         if part == self._part(site, rule.key):
             site = Site(site.byte, site.name)  # there is only the router, and so no prefix
         node = self.tree.items(part)[0] if self.tree.items(part) else part
         if rule.spelling == "module" and node.type in STRINGS:
-            children = [(f.IMPORT, self.tree.text(node).strip("\"'"))]
+            children: list[Expr] = [f.Import(self.tree.text(node).strip("\"'"))]
         elif rule.spelling == "module" and node.child_by_field_name("object") and self.tree.text(node).endswith("urls"):
             children = [self.texts.named_by(node), self.texts.named_by(node.named_children[0])]
         else:
@@ -274,8 +291,9 @@ class _Wiring:
     def _alias(self, rule: Rule, site: Site) -> None:
         """The variable that gets this call's result stands for the key too."""
         symbol = self.r.symbol(self.tree.assigned_name(site.call.node)) if site.call else None
-        for key in self._keys(rule, site) if symbol is not None else ():
-            self.r.ends.append(End("alias", rule.channel, site.byte, key, handlers=[(f.SYMBOL, symbol)]))
+        if symbol is not None:
+            for key in self._keys(rule, site):
+                self._add("alias", rule, site, key, NOTHING, f.Symbol(symbol))
 
     def _group(self, rule: Rule, site: Site) -> None:
         assert site.call is not None
@@ -287,11 +305,11 @@ class _Wiring:
         """A parameter that is a router, which its function may pass on."""
         name, function = site.groups["key"], symbol_around(self.r, site.byte)
         if isinstance(name, Node) and function is not None:
-            self._hand_on(rule, site, (f.SYMBOL, function), self.routers.takers(name, name))
+            self._hand_on(rule, site, f.Symbol(function), self.routers.takers(name, name))
 
     def _hand_on(self, rule: Rule, site: Site, router: Expr, takers: list[Expr]) -> None:
         if takers:
-            self.r.ends.append(End("mount", rule.channel, site.byte, literal(""), router=router, handlers=takers))
+            self._add("mount", rule, site, literal(""), router, *takers)
 
     def _scope(self, rule: Rule, site: Site) -> None:
         assert site.call is not None
@@ -302,19 +320,19 @@ class _Wiring:
     def _prefix(self, rule: Rule, site: Site) -> None:
         if site.symbol is not None:
             is_type = type_around(self.r, site.symbol) == site.symbol
-            router = (f.SYMBOL, site.symbol) if is_type else NOTHING
+            router = f.Symbol(site.symbol) if is_type else NOTHING
         elif site.call is not None:
             router = self.routers.of(site.call.node, site.call.node)
         else:
             router = THIS_FILE
         for key in self._keys(rule, site) if router is not NOTHING else ():
-            self.r.ends.append(End("prefix", rule.channel, site.byte, key, router=router))
+            self._add("prefix", rule, site, key, router)
 
     def _read(self, rule: Rule, site: Site) -> None:
         scopes = [each.decode() + "." for each in compiled(rule.scope).findall(self.r.source)] if rule.scope else []
-        meanings = [(f.KEY, key_name(rule.channel, scope + site.name)) for scope in (*dict.fromkeys(scopes), "")]
-        value = (f.FIRST, None, *meanings) if scopes else meanings[0]
-        self.r.references.append([value, f.AS_RESOURCE, site.byte, site.name, -1, ""])
+        meanings = [f.Key(key_name(rule.channel, scope + site.name)) for scope in (*dict.fromkeys(scopes), "")]
+        value = f.First(tuple(meanings)) if scopes else meanings[0]
+        self.r.refer_at(value, f.AS_RESOURCE, site.byte, site.name)
 
     def _declare(self, rule: Rule, site: Site) -> None:
         if site.symbol is not None and self.r.symbols[site.symbol].container == f.FILE:
@@ -328,4 +346,4 @@ def key_name(channel: str, key: str) -> str:
 
 
 def _says_nothing(key: Expr) -> bool:
-    return key[0] == f.TEXT and not any(key[1]) and all(each is NOTHING for each in key[2:])
+    return isinstance(key, f.Text) and not any(key.pieces) and all(each is NOTHING for each in key.between)

@@ -11,7 +11,7 @@ from ctxe.syntax.facts import NOTHING, Expr
 from ctxe.syntax.reader import Draft, Reader
 from ctxe.syntax.wiring.nodes import CALLS, FUNCTIONS, NAMES, Call, Tree
 from ctxe.syntax.wiring.selectors import symbol_around
-from ctxe.syntax.wiring.texts import STRINGS, Texts, callee_of
+from ctxe.syntax.wiring.texts import STRINGS, Texts
 
 _ON_THE_HANDLER = frozenset({"as_view", "bind"})
 _MAX_WRAPPERS = 4
@@ -39,7 +39,7 @@ def meanings(habits: Habits, texts: Texts, node: Node, title: str, byte: int, de
     """Likeliest first. A function written in place becomes a symbol with this title, used at this byte."""
     r, tree = texts.r, texts.tree
     if node.type in habits.functions:
-        return [(f.SYMBOL, _symbol_for(r, node, title, byte))]
+        return [f.Symbol(_symbol_for(r, node, title, byte))]
     if depth > _MAX_WRAPPERS or (node.type in STRINGS and not habits.callables_are_data):
         return []
     call = tree.call(node) if node.type in CALLS else None
@@ -50,7 +50,7 @@ def meanings(habits: Habits, texts: Texts, node: Node, title: str, byte: int, de
         return meanings(habits, texts, value, title, byte, depth + 1) if value else []
     inner = [call.receiver] if call.name in _ON_THE_HANDLER and call.receiver else call.arguments[::-1]
     found = [meaning for each in inner for meaning in meanings(habits, texts, each, title, byte, depth + 1)]
-    return [*found, callee_of(texts.reference_at(call.byte))]
+    return [*found, texts.callee_at(call.byte)]
 
 
 def _symbol_for(r: Reader, node: Node, title: str, byte: int) -> int:
@@ -67,5 +67,5 @@ def _symbol_for(r: Reader, node: Node, title: str, byte: int) -> int:
     head = (title, f"{above.qualified}.{title}" if above else title, "function", container, *lines)
     place = (column, node.start_byte, node.start_byte, node.end_byte)
     r.symbols.append(Draft(Definition(*head, signature.rstrip(" {"), "", "private", *place), container, f.HIDDEN))
-    r.references.append([(f.SYMBOL, len(r.symbols) - 1), f.AS_VALUE, byte, title, -1, ""])
+    r.refer_at(f.Symbol(len(r.symbols) - 1), f.AS_VALUE, byte, title)
     return len(r.symbols) - 1

@@ -79,6 +79,18 @@ def holder(node: Node) -> Node | None:
     return parent
 
 
+def _receiver_and_name(call: Node, callee: Node) -> tuple[Node | None, Node]:
+    by_field = call.child_by_field_name
+    receiver = by_field("object") or by_field("scope") or by_field("receiver")
+    if callee.type == "generic_function":
+        callee = parts(callee)[0]
+    if callee.type in _MEMBERS and len(parts(callee)) > 1:
+        receiver, callee = parts(callee)[0], parts(callee)[-1]
+    elif callee.type == "member_binding_expression" and call.parent is not None:
+        receiver = call.parent.child_by_field_name("condition")
+    return receiver, parts(callee)[0] if callee.type in _GENERICS else callee
+
+
 class Tree:
     def __init__(self, root: Node, source: bytes) -> None:
         self.root = root
@@ -127,15 +139,7 @@ class Tree:
             inner.node = node  # Kotlin's `f(x) { }`
             inner.arguments.append(plain(block))
             return inner
-        receiver = by_field("object") or by_field("scope") or by_field("receiver")
-        if callee.type == "generic_function":
-            callee = parts(callee)[0]
-        if callee.type in _MEMBERS and len(parts(callee)) > 1:
-            receiver, callee = parts(callee)[0], parts(callee)[-1]
-        elif callee.type == "member_binding_expression" and node.parent is not None:
-            receiver = node.parent.child_by_field_name("condition")
-        if callee.type in _GENERICS:
-            callee = parts(callee)[0]
+        receiver, callee = _receiver_and_name(node, callee)
         word = _LAST_WORD.search(self.source, max(callee.start_byte, callee.end_byte - 80), callee.end_byte)
         if word is None or callee.type in FUNCTIONS:
             return None
@@ -183,10 +187,19 @@ class Tree:
         following = self.call(node) if node is not None and node.type in CALLS else None
         return following if following and following.receiver == call.node else None
 
-    def last_call(self, call: Call) -> Call:
-        while following := self.next_call(call):
-            call = following
+    def first_call(self, call: Call) -> Call:
+        while earlier := self.receiver_call(call):
+            call = earlier
         return call
+
+    def later_calls(self, call: Call) -> list[Call]:
+        chain = [call]
+        while following := self.next_call(chain[-1]):
+            chain.append(following)
+        return chain[1:]
+
+    def last_call(self, call: Call) -> Call:
+        return [call, *self.later_calls(call)][-1]
 
     def is_statement(self, call: Call) -> bool:
         parent = self.last_call(call).node.parent

@@ -1,6 +1,6 @@
 """Which router a route is put on.
 
-A router is known by an expression: the symbol or module that holds it, or a TEXT for one that only this file can name.
+A router is known by an expression: the symbol or module that holds it, or a Text for one that only this file can name.
 A parameter's router is its function's, and whoever passes a router to that function mounts the function on it.
 """
 
@@ -15,7 +15,7 @@ from ctxe.syntax.reader import Reader
 from ctxe.syntax.wiring.handlers import Habits
 from ctxe.syntax.wiring.nodes import CALLS, NAMES, Call, Tree
 from ctxe.syntax.wiring.selectors import symbol_around
-from ctxe.syntax.wiring.texts import Texts, callee_of, literal
+from ctxe.syntax.wiring.texts import Texts, literal
 
 THIS_FILE = literal("")
 _MAX_STEPS = 12
@@ -44,7 +44,7 @@ class Routers:
             return node.type not in self._habits.shared_routers
         value = self.tree.value_of(node) if node.type in NAMES else None
         name = value and self.tree.assigned_name(value)
-        return name is not None and self.r.symbol(name) is None and self.texts.named_by(node)[0] == f.LOCAL
+        return name is not None and self.r.symbol(name) is None and isinstance(self.texts.named_by(node), f.Local)
 
     def _of_chain(self, call: Call, steps: int) -> Expr:
         while "group" not in self._roles(call) and (earlier := self.tree.receiver_call(call)):
@@ -68,7 +68,7 @@ class Routers:
             last = following
         name = self.tree.assigned_name(last.node)
         if (symbol := self.r.symbol(name)) is not None:
-            return (f.SYMBOL, symbol)
+            return f.Symbol(symbol)
         if name is not None and name.type not in NAMES and (member := self.texts.named_by(name)) is not NOTHING:
             return member
         identity = literal(str(call.byte))
@@ -79,7 +79,7 @@ class Routers:
     def scope(self, call: Call) -> Expr:
         """The router of what is written inside this call's arguments."""
         symbol = None if call.receiver else self.r.symbol(self.tree.assigned_name(call.node))
-        return literal(f"inside {call.byte}") if symbol is None else (f.SYMBOL, symbol)
+        return literal(f"inside {call.byte}") if symbol is None else f.Symbol(symbol)
 
     def scopes_around(self, node: Node) -> list[Call]:
         """Innermost first."""
@@ -98,21 +98,20 @@ class Routers:
         symbol = symbol_around(self.r, node.start_byte)
         if symbol is None or self.r.symbols[symbol].definition.name == self._habits.file_router:
             return THIS_FILE
-        return (f.SYMBOL, symbol)
+        return f.Symbol(symbol)
 
     def mounted(self, node: Node, at: Node) -> list[Expr]:
         """The routers that an argument stands for. A call stands also for those that its function makes."""
         value = self.tree.value_of(node) if node.type in NAMES else node
         call = self.tree.call(value) if value is not None and value.type in CALLS else None
-        while call is not None and (earlier := self.tree.receiver_call(call)):
-            call = earlier
         if call is None:
             return [self.of(node, at)] if node.type not in NAMES or self.texts.named_by(node) is not NOTHING else []
+        call = self.tree.first_call(call)
         if call.name in ("require", "import") and call.arguments:
-            return [(f.REQUIRE, self.tree.text(call.arguments[0])[1:-1])]
+            return [f.Require(self.tree.text(call.arguments[0])[1:-1])]
         if call.name in ("routes", "Handler") and call.receiver is not None and not call.arguments:  # Koa's, and Go's
-            return [self.of(call.receiver, at), callee_of(self.texts.reference_at(call.byte))]
-        return [self.of(node, at), callee_of(self.texts.reference_at(call.byte))]
+            return [self.of(call.receiver, at), self.texts.callee_at(call.byte)]
+        return [self.of(node, at), self.texts.callee_at(call.byte)]
 
     def takers(self, value: Node, name: Node | None) -> list[Expr]:
         """The functions that are given a router: as this node, or later under this name."""
@@ -122,4 +121,4 @@ class Routers:
             found = word.finditer(self.r.source, name.end_byte, self.tree.scope_of(name).end_byte)
             uses += [self.tree.at(*each.span()) for each in found]
         calls = [call for each in uses if (call := self.tree.call_given(each)) and not self._roles(call)]
-        return [callee_of(self.texts.reference_at(call.byte)) for call in calls]
+        return [self.texts.callee_at(call.byte) for call in calls]

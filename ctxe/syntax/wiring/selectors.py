@@ -26,7 +26,7 @@ from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import TYPE_KINDS
-from ctxe.syntax.facts import NOTHING, Expr
+from ctxe.syntax.facts import Expr
 from ctxe.syntax.reader import Reader
 from ctxe.syntax.wiring.nodes import NAMES, Call, Tree
 
@@ -65,11 +65,11 @@ def _of_site(r: Reader, site: Site, selector: str) -> Part | None:
     if site.symbol is None:
         return None
     if selector == "definition":
-        return (f.SYMBOL, site.symbol)
+        return f.Symbol(site.symbol)
     if selector == "parameter":
-        return (f.ARGUMENT, (0, -1), (f.SYMBOL, site.symbol), NOTHING)
+        return f.parameter_of(f.Symbol(site.symbol), 0)
     if selector == "class" and (around := type_around(r, site.symbol)) is not None:
-        return (f.SYMBOL, around)
+        return f.Symbol(around)
     return None
 
 
@@ -82,9 +82,7 @@ def _of_call(tree: Tree, site: Site, call: Call, selector: str) -> Part | None:
     if word == "receiver":
         return call.receiver
     if word == "first":
-        while earlier := tree.receiver_call(call):
-            call = earlier
-        return call.receiver
+        return tree.first_call(call).receiver
     if word == "options":
         is_hidden = len(call.arguments) > 1 and (call.arguments[1].type != "object" or b"..." in tree.raw(call.listing))
         return "" if is_hidden else None
@@ -95,13 +93,12 @@ def _of_call(tree: Tree, site: Site, call: Call, selector: str) -> Part | None:
         return call.keywords[path] if other else path
     if word == "field":
         return tree.field_name(tree.last_call(call).node)
-    others = list(site.beside) if word == "beside" else []
-    while word == "then" and (following := tree.next_call(others[-1] if others else call)):
-        others.append(following)
-    for each in others:
-        if each.name == other:
-            return each.arguments[0] if each.arguments else each.keywords.get("value")
-    return None
+    others = site.beside if word == "beside" else tree.later_calls(call) if word == "then" else []
+    return _first_argument(others, other)
+
+
+def _first_argument(calls: Sequence[Call], name: str) -> Node | None:
+    return next((next(iter(it.arguments), it.keywords.get("value")) for it in calls if it.name == name), None)
 
 
 def keyword(tree: Tree, call: Call, name: str) -> Node | None:
@@ -115,7 +112,7 @@ def keyword(tree: Tree, call: Call, name: str) -> Node | None:
 
 
 def type_around(r: Reader, symbol: int) -> int | None:
-    while symbol >= 0 and r.symbols[symbol].definition.kind not in TYPE_KINDS:
+    while symbol >= 0 and r.kind_of(symbol) not in TYPE_KINDS:
         symbol = r.symbols[symbol].container
     return symbol if symbol >= 0 else None
 

@@ -44,7 +44,7 @@ def _any_name(rules: list[Rule]) -> re.Pattern[bytes]:
 
 
 def _calls(r: Reader, tree: Tree, rules: list[Rule]) -> Iterator[tuple[Rule, Site]]:
-    called = [(each[2], each[3]) for each in r.references if each[1] in _CALLED]
+    called = [(each.byte, each.name) for each in r.references if each.kind in _CALLED]
     any_name = _any_name(rules)
     wanted = {
         name: [rule for rule in rules if compiled(rule.names).fullmatch(name.encode())]

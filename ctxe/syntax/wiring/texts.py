@@ -1,4 +1,4 @@
-"""The text that an expression makes, as a TEXT expression: its literal pieces, and what stands between them."""
+"""The text that an expression makes, as a Text: its literal pieces, and what stands between them."""
 
 import re
 from bisect import bisect_left
@@ -32,7 +32,7 @@ _MAX_ENTRIES = 200
 
 
 def literal(text: str) -> Expr:
-    return (f.TEXT, (text,))
+    return f.Text((text,))
 
 
 def joined(pieces: Pieces) -> Expr:
@@ -43,26 +43,35 @@ def joined(pieces: Pieces) -> Expr:
         else:
             between.append(piece)
             texts.append("")
-    return (f.TEXT, tuple(texts), *between)
+    return f.Text(tuple(texts), tuple(between))
 
 
 class Texts:
     def __init__(self, r: Reader, tree: Tree) -> None:
         self.r = r
         self.tree = tree
-        self._references = {each[2]: each[0] for each in r.references if each[1] not in (-1, f.AS_KEY)}
+        self._references = {each.byte: each.value for each in r.references if each.kind not in (-1, f.AS_KEY)}
         self._bytes = sorted(self._references)
 
     def reference_at(self, byte: int) -> Expr:
-        value: Expr = self._references.get(byte, NOTHING)
-        return value
+        return self._references.get(byte, NOTHING)
+
+    def callee_at(self, byte: int) -> Expr:
+        """The reference of a call holds the whole call."""
+        if not isinstance(value := self.reference_at(byte), f.Call):
+            return value
+        return (
+            value.callee.of
+            if isinstance(value.callee, f.Member) and value.callee.name == f.CONSTRUCTOR
+            else value.callee
+        )
 
     def named_by(self, node: Node) -> Expr:
         """What the last name in this node refers to. Nothing, for a local variable."""
         last = bisect_left(self._bytes, node.end_byte) - 1
         if last < 0 or self._bytes[last] < node.start_byte:
             return NOTHING
-        return callee_of(self._references[self._bytes[last]])
+        return self.callee_at(self._bytes[last])
 
     def of(self, node: Node) -> Expr:
         return joined(self._pieces(node, 0, is_whole=True))
@@ -128,7 +137,10 @@ class Texts:
             return self._pieces(call.receiver, depth + 1, is_whole)
         if not is_whole or call.name in _NAMES_A_ROUTE or not _BUILDS_A_PATH.search(call.name):
             return [NOTHING]
-        # Something like `base.join("users", id)` or `new URL("/users", base)`: a path below a base that is not known.
+        return self._path(call, depth)
+
+    def _path(self, call: Call, depth: int) -> Pieces:
+        """`base.join("users", id)` or `new URL("/users", base)`: a path below a base that is not known."""
         given = [self._pieces(item, depth + 1) for each in call.arguments for item in self.tree.items(each)]
         spelled = [at for at, each in enumerate(given) if any(isinstance(piece, str) for piece in each)]
         if not spelled:
@@ -154,16 +166,8 @@ class Texts:
             return NOTHING
         entries = {name: self._constant(value, depth + 1) for name, value in self.tree.fields(node).items()}
         known = {name: value for name, value in entries.items() if value is not NOTHING}
-        return (f.OBJECT, tuple(known), *known.values()) if known else NOTHING
+        return f.object_of(list(known.items())) if known else NOTHING
 
 
 def _may_hold_text(signature: str) -> bool:
     return '"' in signature or "'" in signature or "`" in signature or signature.endswith("=")
-
-
-def callee_of(value: Expr) -> Expr:
-    """The reference of a call holds the whole call."""
-    if value[0] != f.CALL:
-        return value
-    callee: Expr = value[2]
-    return callee[2] if callee[:2] == (f.MEMBER, f.CONSTRUCTOR) else callee

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from ctxe.graph.rows import CONFIDENCES, Reference, Symbol
+from ctxe.graph.rows import CONFIDENCES, WIRE_KINDS, Reference, Symbol
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -17,7 +17,6 @@ from ctxe.query.occurrences import Occurrence, names_it, summary, unexplained
 from ctxe.query.renaming import Renaming, renaming
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import best_first, is_test, unseen, uses_of
-from ctxe.syntax.facts import WIRE_KINDS
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import (
     MAX_SYMBOL_BYTES,

@@ -212,6 +212,8 @@ def test_a_near_miss_is_mended_and_said(check):
         ("`Wait` sleeps for 20 minutes [limits.go:9].", "limits.go:5"),
         ("From `stamp`, the length is taken [mail.py:21-22].", "mail.py:17"),
         ("`post` stamps it [mail.py:9-14].\n\nAn urgent letter makes `post` ring.", "mail.py:9-14"),
+        ("Urgent letters make it ring.\n\nIf it is urgent, the bell rings [mail.py:12-13].", "mail.py:12-13"),
+        ("`post` stamps it [mail.py:10-11].\n\nThe port comes from `MAIL_PORT`.", "mail.py:6"),
         ("`shred` gives back nothing at all.", "mail.py:29-30"),
     ]:
         checked, record = check(draft), Record(query="")

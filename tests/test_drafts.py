@@ -66,7 +66,7 @@ def test_the_reply_says_how_to_mend_it(repo):
     text = repo(SHOP).text(
         "ask_context",
         query=QUESTION,
-        draft=f"{DRAFT} It reads `CODES` [shop/cart.py:1] and `COUPONS`.\n\nThe bank is told at once.",
+        draft=f"{DRAFT} It reads `CODES` [billing/gateways.py:1] and `COUPONS`.\n\nThe bank is told at once.",
     )
     assert "`CODES` is at shop/discounts.py:" in text and "`COUPONS` was not found" in text
     assert "Mend the draft" in text and "End it with the lines that show it" in text and "Citations partial" in text

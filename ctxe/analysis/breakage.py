@@ -13,7 +13,8 @@ from functools import cache
 from typing import Literal
 
 from ctxe.analysis.changes import Change, Version
-from ctxe.analysis.withdrawn import broken_imports, may_withdraw, stranded_requests
+from ctxe.analysis.implementers import unfit_implementers
+from ctxe.analysis.withdrawn import broken_imports, may_withdraw, stranded_requests, stranded_users
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
 from ctxe.languages import family_of
@@ -34,7 +35,7 @@ _PACKAGE_IS_A_FOLDER = ("go", "java", "csharp")
 
 @dataclass(frozen=True)
 class Problem:
-    kind: Literal["syntax", "arguments", "removed"]
+    kind: Literal["syntax", "arguments", "removed", "implementer"]
     path: str
     line: int
     message: str
@@ -61,6 +62,11 @@ def problems(index: Index, changes: list[Change]) -> list[Problem]:
         for site in stranded_requests(index, change):
             message = f"requests {site.origin}, which matches no route since {change.path} changed"
             found.append(Problem("removed", site.path, site.line, message, certain=False))
+        for use, name, certain in stranded_users(index, change):
+            message = f"uses `{name}`, which was removed from {change.path}"
+            found.append(Problem("removed", use.path, use.line, message, certain))
+        for it in unfit_implementers(index, change):
+            found.append(Problem("implementer", it.symbol.path, it.symbol.line, it.message, it.certain))
     return sorted(
         set(found), key=lambda each: (each.kind != "syntax", not each.certain, each.path, each.line, each.message)
     )

@@ -34,6 +34,13 @@ def base_commit(root: Path, base: str) -> str | None:
     return None if base == "HEAD" and not Repository(root).has_commits else revision(root, base)
 
 
+def fork_point(root: Path, base: str) -> str:
+    """Where HEAD left base, so that what base has gained since is not taken for a change. Else base itself."""
+    if base == "HEAD" or not in_repository(root):
+        return base
+    return git(root, "merge-base", revision(root, base), "HEAD", ok=(0, 1)).decode().strip() or base
+
+
 def changed_paths(repository: Repository, commit: str | None) -> set[str]:
     """The paths from the root that may differ from commit, without looking into the repositories inside this one."""
     if not commit:
@@ -67,18 +74,22 @@ def text_at(root: Path, commit: str, path: str) -> str:
 
 def co_changes(workspace: Workspace, paths: Sequence[str]) -> list[CoChange] | None:
     """Other files in the recent commits that touched paths, most often first. None where there is no history."""
+    if (commits := commits_touching(workspace, paths)) is None:
+        return None
+    counts = Counter(path for commit in commits for path in commit - set(paths))
+    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return [CoChange(path, count, len(commits)) for path, count in ranked if count > 1]
+
+
+def commits_touching(workspace: Workspace, paths: Sequence[str]) -> list[set[str]] | None:
+    """The files of each recent commit that touched one of paths, sweeps aside. None where there is no history."""
     by_repository = defaultdict(list)
     for path in paths[:100]:
         repository = chain_to(workspace.root, path)[-1]
         by_repository[repository].append(repository.inside(path))
     selection = (f"-{RECENT_COMMITS}", "--full-diff", "--")
     logs = [_touched(workspace, repository, *selection, *own) for repository, own in by_repository.items()]
-    if all(log is None for log in logs):
-        return None
-    commits = [commit for log in logs for commit in log or ()]
-    counts = Counter(path for commit in commits for path in commit - set(paths))
-    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-    return [CoChange(path, count, len(commits)) for path, count in ranked if count > 1]
+    return None if all(log is None for log in logs) else [commit for log in logs for commit in log or ()]
 
 
 def churn(workspace: Workspace, commits: int) -> Counter[str] | None:

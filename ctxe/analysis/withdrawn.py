@@ -1,4 +1,4 @@
-"""What an edit took away without removing a definition: a re-export, or a route."""
+"""What an edit took away without removing a definition: a re-export, a route, a key, an event or a setting."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,21 @@ from collections.abc import Iterator
 from ctxe.analysis.changes import Change
 from ctxe.graph.rows import Reference
 from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
+from ctxe.query.grep import escaped
 from ctxe.query.walks import walk
+from ctxe.store.rows import Match
+from ctxe.syntax import resources
 
 _SHARES_NAMES = re.compile(r"^\s*(?:export\b|pub(?:\(\w+\))? (?:use|mod)\b|from \S+ import\b|import\b)|\bexports\b")
 _SHARES_ALL = re.compile(r"(?:export|import) \*|::\*|\.\.\.require|^export '")
 _PATH = re.compile(r"""["'`]([\w/{}:<>.*^$-]*)["'`]""")
 _FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__|index|mod|lib)\.\w+$")
+_LISTENS = re.compile(
+    r"""(?i)\b(?:on|once|\w*listen\w*|subscribe|process|consume|task)\w*\((?:name=)?["'`]([\w.:/-]+)["'`]"""
+)
+_SENDS = "emit|publish|dispatch|trigger|send|enqueue|add"
+MOST_NAMES = 1000
 _ANY_FILES = 4
 
 
@@ -63,3 +72,34 @@ def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:
         steps = set(request.name.split("/"))
         if request.path != change.path and any(words and words <= steps for words in spelled):
             yield request
+
+
+def stranded_users(index: Index, change: Change) -> Iterator[tuple[Match, str, bool]]:
+    """The lines that still use a key, a setting or an event which this file had and nothing has now.
+
+    Each comes with that name, and whether it is sure. The graph keeps no such use once it leads nowhere.
+    """
+    kept = change.after.text if change.after else ""
+    keys = _removed_keys(index, change)
+    is_a_settings_module = bool(re.search(r"(?:^|/)settings(?:/\w+)?\.py$", change.path))
+    settings = [it.name for it in change.removed if is_a_settings_module and not index.graph.named(it.name)]
+    heard = {name for line in change.removed_lines for name in _LISTENS.findall(line) if name not in kept}
+    events = heard - {entry.label for entry in index.graph.entries()} if heard else set()
+    wanted = [(name, rf"\(\s*[\"'`]{escaped(name)}[\"'`]", "." in name) for name in keys]
+    wanted += [(name, rf"\bsettings\.{name}\b", True) for name in settings]
+    wanted += [(name, rf"(?i:{_SENDS})\w*\(\s*[\"'`]{escaped(name)}[\"'`]", False) for name in sorted(events)]
+    matches = index.grep("|".join(pattern for _, pattern, _ in wanted[:MOST_NAMES])) if wanted else []
+    for match in (it for it in matches if it.path != change.path and index.files[it.path].language in GRAMMARS):
+        yield from ((match, name, is_sure) for name, pattern, is_sure in wanted if re.search(pattern, match.text))
+
+
+def _removed_keys(index: Index, change: Change) -> list[str]:
+    """As code asks for them. A key that one translation lacks falls back on the default language's."""
+    path = change.path
+    if not change.before or not resources.channel_of(path) or resources.is_another_language(path):
+        return []
+    before, after = (
+        {it.key for it in resources.entries(path, each.text if each else "")} for each in (change.before, change.after)
+    )
+    gone = [key for key in sorted(before - after)[:MOST_NAMES] if not index.graph.named(key)]
+    return [spelling for key in gone for spelling in resources.spellings(path, key)]

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxe.analysis import impact
-from ctxe.analysis.breakage import leftovers, touched_symbols
+from ctxe.analysis.breakage import leftovers, problems, touched_symbols
+from ctxe.analysis.omissions.missing import missing
 from ctxe.ask.lookups import Found, history, roots
 from ctxe.errors import CtxeError
 from ctxe.graph.rows import Reference, Symbol
@@ -30,6 +31,7 @@ from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import TYPE_KINDS
 from ctxe.terminal import one_line
 
+CHANGES = "changes"  # the part that holds the diffs
 SUMMARY_BYTES, MOST_DIFFS, MOST_CALLERS, NAMED_TESTS, COMMITS = 2500, 150, 25, 8, 8
 ROOT_BYTES, ROOT_NAMES = 6000, 12
 SEARCHED_LEADS, MOST_ROUTES, LIBRARY_DEFINITIONS = 16, 4, 2
@@ -67,10 +69,20 @@ def of_branch(index: Index, branch: Branch, found: Collector, base: str) -> list
     log = History(index).since(branch.base, COMMITS)
     messages = [history.commit_message(commit, found) for commit in log.commits]
     return [
-        Action("changes", {"since": base}, "\n".join(words) or "Nothing has changed.", tuple(pieces)),
+        Action("findings of ctxe check", {}, _findings(index, branch)),
+        Action(CHANGES, {"since": base}, "\n".join(words) or "Nothing has changed.", tuple(pieces)),
         Action("commits", {"since": base}, "\n".join(log.notices), tuple(messages)),
         _action("users of what changed", *_users(index, branch, found)),
     ]
+
+
+def _findings(index: Index, branch: Branch) -> str:
+    found = problems(index, branch.by_path)
+    forgotten = missing(index, branch.by_path, frozenset(it.path for it in branch.by_path), {it.path for it in found})
+    lines = [f"|problem: {it}" for it in found[:MOST_CALLERS]]
+    lines += [f"|and {len(found) - MOST_CALLERS} more problems"] if found[MOST_CALLERS:] else []
+    lines += [f"|probably forgotten: {it.path}:{it.line} {it.why}" for it in forgotten]
+    return "\n".join(map(one_line, lines))
 
 
 def _users(index: Index, branch: Branch, found: Collector) -> Found:

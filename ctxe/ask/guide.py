@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from ctxe.ask.attachments import WRITERS
+from ctxe.ask.briefing import CHANGES
 from ctxe.ask.companions import COMPANION_BYTES, companions
 from ctxe.ask.conversation.code_blocks import describe, place
 from ctxe.ask.lookups import places
@@ -22,7 +23,7 @@ from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.query.bridges import line_scores
-from ctxe.query.packing import compact, first_lines, is_slight, size
+from ctxe.query.packing import compact, first_lines, is_slight, shares, size
 from ctxe.query.questions import asks_for_every_place
 from ctxe.query.windows import window
 from ctxe.records.citations import cited_ids
@@ -36,10 +37,11 @@ CODE_BYTES, CODE_BYTES_UNAIMED = 12_800, 5000
 MENU_BYTES = 1500
 MENU_ENTRIES, WEAK_ENTRIES = 30, 3
 LISTED_PLACES, BRIEFED_PLACES, BRIEFED_BYTES = 15, 6, 1200
+DIFF_BYTES, SMALLEST_DIFF = 6000, 250
 LONGEST_LINE = 200
 HEADING = (
-    "**Reading guide, not an answer:** no model is set up (`ctxe login`). Answer from this code, citing [path:30-58], "
-    "and send that as `draft` to have it checked."
+    "**Reading guide, not an answer:** no model is set up (`ctxe login`). Answer from this code, which has no closing "
+    "braces. Cite it as [path:30-58], and send that as `draft` to have it checked."
 )
 _TELLING_REASON = re.compile(r"in the |named in|handles|shows a text|changed|writes")
 
@@ -68,9 +70,8 @@ def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings
         files = _files(index, passages, found.evidence, reasons)
     rest = [entry for key, entry in menu.entries.items() if key not in chosen]
     others = _menu(rest[: WEAK_ENTRIES if scouted.weak else MENU_ENTRIES], found.evidence, with_ids=not passages)
-    record.answer = gate.words(
-        "\n\n".join(filter(None, [HEADING, *_caution(record, scouted), *attached, *files, others, *beyond]))
-    )
+    body = [*beyond, *files, others] if record.base else [*files, others, *beyond]
+    record.answer = gate.words("\n\n".join(filter(None, [HEADING, *_caution(record, scouted), *attached, *body])))
     record.cited = cited_ids(record.answer)
     central = {item.chunk_id for item in record.evidence if item.direct} | set(record.cited)
     record.evidence = [replace(item, direct=item.chunk_id in central) for item in found.evidence.values()]
@@ -126,6 +127,8 @@ def _menu(entries: Sequence[Entry], known: Mapping[int, Evidence], *, with_ids: 
 def _briefed(action: Action, record: Record, scouted: Scouted) -> list[str]:
     """A part of the briefing: what it says, its places, and the code of the first if that is from outside."""
     known = record.by_id()
+    if action.name == CHANGES and action.passages:
+        return _diffs(action, known, scouted.worth)
     items = [known[passage.chunk_id] for passage in action.passages[:BRIEFED_PLACES]]
     lines = [f"- {_plain(line.removeprefix('|'))}" for line in action.result.split("\n") if line]
     for item in items:
@@ -134,8 +137,21 @@ def _briefed(action: Action, record: Record, scouted: Scouted) -> list[str]:
         lines.append(f"- {name} [{item.chunk_id}]")
     if len(action.passages) > len(items):
         lines.append(f"- and {len(action.passages) - len(items)} more, in the related evidence")
-    code = [_window(item, scouted.worth) for item in items[:1] if item.origin and item.kind != "commit"]
+    code = [_window(it, scouted.worth, BRIEFED_BYTES) for it in items[:1] if it.origin and it.kind != "commit"]
     return [f"**{_plain(describe(action, 100))}**", "\n".join(lines), *code] if lines else []
+
+
+def _diffs(action: Action, known: Mapping[int, Evidence], worth: Mapping[str, float]) -> list[str]:
+    """Every file's first hunks. They share the room, and the files that get too little of it are only named."""
+    firsts = [item for passage in action.passages if (item := known[passage.chunk_id]).start_line == 1]
+    shown = firsts[: DIFF_BYTES // SMALLEST_DIFF]
+    budgets = shares([size(item.content) for item in shown], DIFF_BYTES)
+    blocks = [
+        f"{_code(it.path)} [{it.chunk_id}] {_plain(it.symbol)}\n{_window(it, worth, room)}"
+        for it, room in zip(shown, budgets, strict=True)
+    ]
+    summaries = (f"- {_plain(line.removeprefix('|'))}" for line in action.result.split("\n"))
+    return [f"**{_plain(describe(action, 100))}**", "\n".join(summaries), *blocks]
 
 
 def _attachment(action: Action, record: Record) -> str:
@@ -150,12 +166,13 @@ def _attachment(action: Action, record: Record) -> str:
     return f"Attached {_code(name)} {ids} {action.result}\n{_fenced(lines, 'text', False, longest=2 * LONGEST_LINE)}"
 
 
-def _window(item: Evidence, worth: Mapping[str, float]) -> str:
+def _window(item: Evidence, worth: Mapping[str, float], budget: int) -> str:
     lines = dict(enumerate(item.content.split("\n"), item.start_line))
     name = item.symbol.rpartition(".")[2]
     signature_line = next((number for number, text in lines.items() if name in text), item.start_line)
     scores = dict(zip(lines, line_scores(list(lines.values()), worth), strict=True))
-    kept = window(lines, scores, signature_line, BRIEFED_BYTES)
+    scores |= {at: 1 + score for at, score in scores.items() if item.kind == "diff" and lines[at][:1] in ("+", "-")}
+    kept = window(lines, scores, signature_line, budget)
     return _fenced({number: lines[number] for number in kept}, item.language, item.end_line not in kept)
 
 

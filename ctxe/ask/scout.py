@@ -82,6 +82,8 @@ def _rank(
     ranking = Ranking(index, question, record.facets, known=known | clues.beliefs)
     reasons = dict.fromkeys(changed, "changed") | clues.reasons
     leads = [dataclasses.replace(lead, reason=reasons.get(lead.chunk, lead.reason)) for lead in ranking.leads()]
+    if changed and not record.facets:
+        leads = _changed_first(leads, changed)
     central, related = evidence_order(leads, ALLOWANCES[record.effort].leads_bytes)
     # In turn, so that neither crowds the other out of the first prompt.
     for before, lead in zip_longest(cited_before if record.mode == "model" else [], central):
@@ -92,6 +94,13 @@ def _rank(
     for lead in related:
         found.whole(lead.chunk, lead.reason)
     return ranking, leads
+
+
+def _changed_first(leads: list[Lead], changed: list[Chunk]) -> list[Lead]:
+    """A question such as "review this" has no words of its own to go by."""
+    weighed = [(it, max(it.chance, leads[0].chance / 2) if it.chunk in changed else it.chance / 4) for it in leads]
+    total = sum(weight for _, weight in weighed)
+    return [dataclasses.replace(it, chance=weight / total) for it, weight in sorted(weighed, key=lambda it: -it[1])]
 
 
 def evidence_order(leads: list[Lead], budget: int) -> tuple[list[Lead], list[Lead]]:

@@ -7,6 +7,7 @@ from typing import Literal
 from ctxe.check import numbers
 from ctxe.check.references import has_source_extension
 from ctxe.check.sentences import is_block
+from ctxe.indexing.terms import parts
 from ctxe.records.citations import code_spans, without_code
 
 # Outside backticks, only what cannot be an ordinary word.
@@ -88,7 +89,7 @@ def occurs(term: str, source: str) -> bool:
     if _is_a_constants_value(term, source):
         return True
     if _NAME.fullmatch(term) or re.fullmatch(r"\[[A-Z]\w+\]", term):  # or a C# attribute
-        return all(_has_word(word, source) for word in re.findall(r"\w+", term))
+        return all(_has_word(word, source) or _is_respelt(word, source) for word in re.findall(r"\w+", term))
     pieces = _GAP.split(_REQUEST.sub("", term))
     if all(_has_code(piece, source) for piece in pieces):
         return True
@@ -130,6 +131,12 @@ def _has_word(word: str, source: str) -> bool:
     before = r"(?:(?<![A-Za-z0-9_])|(?<=[a-z]__)|(?<=\\[nrt0])|(?<=\\x[0-9a-fA-F]{2})|(?<=%[sdv]))"
     after = r"(?:(?![A-Za-z0-9_])|(?=__[a-z]))"
     return bool(re.search(before + re.escape(word) + after, source))
+
+
+def _is_respelt(word: str, source: str) -> bool:
+    """People write `NotFound` for `not_found`."""
+    pieces = parts(word)
+    return len(pieces) > 1 and bool(re.search(rf"(?i)\b{'_?'.join(map(re.escape, pieces))}\b", source))
 
 
 def _has_code(piece: str, source: str) -> bool:

@@ -65,7 +65,10 @@ class _Check:
             if isinstance(reference, ChunkId | Place | Elsewhere):
                 self._resolve(number, reference)
         self.everything = "\n".join(excerpt.text for excerpt in sources.seen())
-        self.mender = Mender(sources, [*(it for found in self.excerpts.values() for it in found), *sources.seen()])
+        self.starts = {number for number, word in self.marks.items() if word not in MARKS}  # of the question's parts
+        self.sentences = sentences(self.text, ignoring=self.starts)
+        own = ([excerpt for number in it.own for excerpt in self.excerpts.get(number, ())] for it in self.sentences)
+        self.mender = Mender(sources, list(zip((prose(it.text) for it in self.sentences), own, strict=True)))
         self.item_numbers = set(re.findall(r"^[ *#]*([0-9]+)[.)] ", self.text, re.MULTILINE))
         self.passed: set[str] = set()  # the terms of the sentences so far
         self.proposed: set[str] = set()
@@ -82,9 +85,8 @@ class _Check:
     def run(self) -> Checked:
         checked = self.checked
         parts: list[str] = []
-        starts = {number for number, word in self.marks.items() if word not in MARKS}
-        for sentence in sentences(self.text, ignoring=starts):
-            parts = [self.marks[number] for number in cited_ids(sentence.text) if number in starts] or parts
+        for sentence in self.sentences:
+            parts = [self.marks[number] for number in cited_ids(sentence.text) if number in self.starts] or parts
             checked.sentences.append(replace(self._checked(sentence), parts=parts))
         checked.citable = {excerpt.evidence.chunk_id for excerpt in self.sources.seen()}
         if not re.search(r"[^\W\d]", checked.answer):
@@ -150,7 +152,7 @@ class _Check:
         statement = replace(statement, cited=[*statement.cited, *added])
         for term in self._missing(statement, statement.code)[:MOST_MENDED]:
             if statement.cited and not term.is_in(statement.code):
-                added += (nearby := self.mender.for_term(term, statement.cited))
+                added += (nearby := self.mender.for_term(term, statement.terms, statement.cited))
                 statement = replace(statement, cited=[*statement.cited, *nearby])
         ground = Ground(self.sources.index, statement.cited)
         verdict, basis = settle(statement.words, ground)

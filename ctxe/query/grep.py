@@ -88,6 +88,11 @@ def by_file_class(index: Index, matches: Sequence[Match]) -> dict[str, int]:
     return dict(Counter(index.files[match.path].attribute for match in matches).most_common())
 
 
+def escaped(text: str) -> str:
+    """A pattern for this text. RE2 refuses the escapes that Python gives to spaces."""
+    return re.sub(r"([\\.^$*+?()\[\]{}|])", r"\\\1", text)
+
+
 def portable(pattern: str) -> str:
     """A pattern in the syntax that JavaScript and Python share, as RE2 spells it."""
     return re.sub(

@@ -116,11 +116,11 @@ def _classified(index: Index, path: str, places: list[Occurrence], with_tree: bo
         if not kind and parsed and family_of(language) in FULLY_BOUND and is_plain_name(parsed, each.line, each.column):
             continue  # the binder saw it, and made no reference of it: a local variable or a parameter
         yield Occurrence(
-            each.name, path, each.line, each.column, kind or _kind_of_file(index, path), each.before, each.after
+            each.name, path, each.line, each.column, kind or kind_of_file(index, path), each.before, each.after
         )
 
 
-def _kind_of_file(index: Index, path: str) -> str:
+def kind_of_file(index: Index, path: str) -> str:
     file = index.files[path]
     if _TEMPLATE.search(path) or file.language in ("vue", "svelte", "astro"):
         return "template"

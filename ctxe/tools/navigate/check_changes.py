@@ -11,6 +11,8 @@ from ctxe.analysis import impact
 from ctxe.analysis.breakage import Problem, problems, touched_symbols
 from ctxe.analysis.changes import Change, uncommitted
 from ctxe.analysis.exposure import Exposed, exposed
+from ctxe.analysis.history import fork_point
+from ctxe.analysis.omissions.missing import Missing, missing
 from ctxe.analysis.runners import commands_for
 from ctxe.errors import InvalidParams
 from ctxe.hints import hint
@@ -26,12 +28,12 @@ MAX_PROBLEMS, MAX_CALLERS, MAX_NAMED = 50, 15, 6
 
 
 class Request(BaseRequest, frozen=True, kw_only=True):
-    """Check the uncommitted edits without building: new syntax errors, calls that no longer fit a changed signature,
-    removed names still in use, callers in untouched files, and the nearest tests with their command. It is not a type
-    checker."""
+    """Review the uncommitted edits, or a branch, without building: new syntax errors, calls and implementers that no
+    longer fit, removed names still in use, files that the change probably forgot, callers in untouched files, and the
+    nearest tests with their command. It is not a type checker."""
 
     files: Annotated[list[str], Meta(max_length=200, description="Only these files or folders. Default: all.")] = []
-    base: Annotated[str, Meta(description="The git revision to compare with.")] = "HEAD"
+    base: Annotated[str, Meta(description="The git revision to compare with, from where HEAD left it.")] = "HEAD"
 
     def __post_init__(self) -> None:
         check_text("base", self.base, 512)
@@ -45,6 +47,7 @@ class Caller(msgspec.Struct):
 
 class Reply(BaseReply, kw_only=True):
     problems: list[Problem]
+    missing: list[Missing]  # likeliest first
     at_risk: list[Exposed]  # uses of what changed that could not be checked
     unchecked_files: list[str]  # changed, but with no grammar or not indexed
     files: list[str]
@@ -65,14 +68,21 @@ class Reply(BaseReply, kw_only=True):
         "untouched_callers",
         "tests",
         "at_risk",
+        "missing",
         "problems",
         "test_commands",
     )
+
+    @property
+    def success(self) -> bool:
+        return not self.totals["problems"]
 
     def text(self) -> str:
         totals = self.totals
         what = "changed" if self.compared else "read for syntax only: this is not a git repository"
         lines = [f"{counted(totals['files'], 'file')} {what}. {self.findings() or self._verdict()}"]
+        if self.missing:
+            lines += ["Probably forgotten:", *(f"  {it.path}:{it.line}  {it.why}" for it in self.missing)]
         if totals["at_risk"]:
             lines.append(f"At risk, and not checked ({totals['at_risk']}{shown_of(self.at_risk, totals['at_risk'])}):")
             lines += [f"  {each}" for each in self.at_risk]
@@ -101,6 +111,8 @@ class Reply(BaseReply, kw_only=True):
             return (
                 unchecked if totals["unchecked_files"] >= totals["files"] else f"{unchecked} The rest show no problem."
             )
+        if totals["missing"]:
+            return "Nothing is known to be broken."
         return "No problem found." if self.compared else "No syntax error found."
 
     def findings(self) -> str:
@@ -120,13 +132,15 @@ def run(request: Request, call: Call) -> Reply:
     workspace = call.workspace
     paths = [workspace.relative(given) for given in request.files]
     with open_index(workspace, call.settings, graph=True, thorough=True) as index:
-        changes = uncommitted(index, request.base, paths)
+        changes = uncommitted(index, fork_point(workspace.root, request.base), paths)
         for path in paths:
             if not os.path.lexists(workspace.root / path) and not any(
                 is_under(name, path) for name in changes.everything
             ):
                 raise InvalidParams(f"{path} neither exists nor was deleted. Give a path from the root.", path=path)
         found = problems(index, changes.files)
+        broken = {each.path for each in found}
+        forgotten = missing(index, changes.files, changes.everything, broken) if changes.compared else []
         edited = changes.files if changes.compared or paths else []
         changed = touched_symbols(index, edited)
         names = {symbol.id: symbol.qualified for symbol in changed}
@@ -138,7 +152,7 @@ def run(request: Request, call: Call) -> Reply:
             if (site.path, site.line) not in reported
         }
         overrides, subclasses = impact.heirs(index, [symbol for symbol in changed if symbol.kind == "method"])
-        tests = impact.closest_tests(index, changed, {change.path for change in edited}, {each.path for each in found})
+        tests = impact.closest_tests(index, changed, {change.path for change in edited}, broken)
         at_risk = [each for each in exposed(index, edited) if (each.path, each.line) not in reported]
         unchecked = [change.path for change in edited if not _can_be_checked(index, change)]
         shallow = [change.path for change in edited if change.touched and not is_fully_bound(index, change.path)]
@@ -153,6 +167,7 @@ def run(request: Request, call: Call) -> Reply:
     unchecked += changes.unread
     whole: dict[str, Sized] = {
         "problems": found,
+        "missing": forgotten,
         "at_risk": at_risk,
         "unchecked_files": unchecked,
         "files": changes.files,
@@ -163,6 +178,7 @@ def run(request: Request, call: Call) -> Reply:
     }
     return Reply(
         problems=found[:MAX_PROBLEMS],
+        missing=forgotten,
         at_risk=at_risk[:MAX_CALLERS],
         unchecked_files=unchecked[:MAX_NAMED],
         files=[change.path for change in changes.files[:MAX_PROBLEMS]],

@@ -8,15 +8,21 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from ctxe.errors import InvalidParams
 from ctxe.graph.rows import CONFIDENCES, WIRE_KINDS, Reference, Symbol
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
+from ctxe.indexing.terms import parts
 from ctxe.indexing.view import Index
+from ctxe.query.access import Access, accesses
 from ctxe.query.fitting import Cut, tail
 from ctxe.query.occurrences import Occurrence, names_it, summary, unexplained
 from ctxe.query.renaming import Renaming, renaming
-from ctxe.query.symbols import resolve
+from ctxe.query.skipped import described, search_skipped
+from ctxe.query.spellings import LAYERS, WORD, key_of, keys_in, layer_of, spelt_anyhow
+from ctxe.query.symbols import find_symbols, resolve, unknown_symbol
 from ctxe.query.uses import best_first, is_test, unseen, uses_of
+from ctxe.syntax.definitions import VALUE_KINDS
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import (
     MAX_SYMBOL_BYTES,
@@ -54,6 +60,10 @@ class Request(BaseRequest, frozen=True, kw_only=True):
 
     symbol: SymbolName
     kind: Annotated[Kind, Meta(description="Only uses of this kind. string is a member named in a string.")] = "all"
+    access: Annotated[Access | None, Meta(description="Only the uses that read, or write, a field or variable.")] = None
+    spellings: Annotated[
+        bool, Meta(description="Every line with the name in any spelling, in code, config and prose, by layer.")
+    ] = False
     path: Folder = None
     include_tests: IncludeTests = True
     rename: Annotated[bool, Meta(description="List every line that a rename must change, definitions too.")] = False
@@ -62,6 +72,8 @@ class Request(BaseRequest, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         check_text("symbol", self.symbol, MAX_SYMBOL_BYTES)
+        if self.spellings and (self.rename or self.access or self.kind != "all"):
+            raise InvalidParams("`spellings` matches text, so it takes no `kind`, `access` or `rename`. Leave one out.")
 
 
 class Use(msgspec.Struct, omit_defaults=True):
@@ -73,6 +85,9 @@ class Use(msgspec.Struct, omit_defaults=True):
     via_base: bool = False
     wire: str = ""  # the route, or the name of the event
     columns: list[int] = []  # for a rename: where the name starts, in characters from 1. The line may have namesakes.
+    access: Access | None = None  # of a field or a variable
+    spelling: str = ""  # these two are for `spellings`
+    layer: str = ""
 
 
 class Reply(BaseReply, kw_only=True):
@@ -98,9 +113,9 @@ class Reply(BaseReply, kw_only=True):
             lines.append(path)
             for use in uses:
                 place = ":".join([str(use.line), ",".join(map(str, use.columns))]) if use.columns else use.line
-                parts: tuple[object, ...] = (place, use.within, use.kind, use.confidence, use.wire)
-                parts += ("(via base type)",) if use.via_base else ()
-                lines.append("  " + " ".join(str(part) for part in parts if part))
+                words: tuple[object, ...] = (place, use.within, use.access or use.kind, use.confidence, use.wire)
+                words += ("(via base type)",) if use.via_base else ()
+                lines.append("  " + " ".join(str(word) for word in words if word))
         for label, places in (("Doubtful, so read each", self.doubtful), ("In comments and docs", self.in_docs)):
             if places:
                 lines.append(f"{label}: {', '.join(places)}")
@@ -119,8 +134,22 @@ class Reply(BaseReply, kw_only=True):
             self.next_offset = end
 
 
+class SpellingsReply(Reply, kw_only=True):
+    def text(self) -> str:
+        lines = [
+            f"{counted(self.total, 'line')} in {counted(self.files, 'file')}{shown_of(self.references, self.total)}:"
+        ]
+        for layer, in_layer in groupby(self.references, lambda use: use.layer):
+            lines.append(f"{layer}:")
+            for path, uses in groupby(in_layer, lambda use: use.path):
+                lines += [path, *(f"  {use.line} {use.spelling} {use.within}".rstrip() for use in uses)]
+        return "\n".join([*lines, self.unseen if self.next_offset is None else f"More: offset {self.next_offset}."])
+
+
 def run(request: Request, call: Call) -> Reply:
     with open_index(call.workspace, call.settings, graph=True) as index:
+        if request.spellings:
+            return _spellings(index, request)
         symbol, folder = resolve(index, request.symbol), index.checked_path(request.path)
 
         def wanted(found: Reference) -> bool:
@@ -134,7 +163,7 @@ def run(request: Request, call: Call) -> Reply:
         everywhere += _as_references(index, symbol, spelled)
         if rename := renaming(index, symbol) if request.rename else None:
             everywhere = rename.lines
-        references = best_first(index, filter(wanted, everywhere))
+        references, access = _with_access(index, symbol, best_first(index, filter(wanted, everywhere)), request.access)
         page = references[request.offset : request.offset + request.limit]
         names = {key: user.qualified for key, user in index.graph.symbols({use.source for use in page}).items()}
         missed = unseen(index, symbol, everywhere)
@@ -154,7 +183,7 @@ def run(request: Request, call: Call) -> Reply:
     counts, end = Counter(found.confidence for found in references), request.offset + len(page)
     return Reply(
         definition=Place.of(symbol),
-        references=[_use(found, names.get(found.source, ""), rename) for found in page],
+        references=[_use(found, names.get(found.source, ""), rename, access.get(found)) for found in page],
         total=len(references),
         files=len({found.path for found in references}),
         by_confidence={confidence: counts[confidence] for confidence in CONFIDENCES if counts[confidence]},
@@ -168,10 +197,56 @@ def run(request: Request, call: Call) -> Reply:
     )
 
 
-def _use(found: Reference, within: str, rename: Renaming | None) -> Use:
+def _with_access(
+    index: Index, symbol: Symbol, sites: list[Reference], only: Access | None
+) -> tuple[list[Reference], dict[Reference, Access]]:
+    if only and symbol.kind not in VALUE_KINDS:
+        raise InvalidParams(
+            f"`{symbol.qualified}` is a {symbol.kind}, and `access` is for fields and variables. Leave it out."
+        )
+    access = accesses(index, symbol, sites)
+    return [site for site in sites if not only or access.get(site) == only], access
+
+
+def _spellings(index: Index, request: Request) -> Reply:
+    """The name need not be a symbol's: it may be a flag, or a key in configuration."""
+    symbols, folder = find_symbols(index, request.symbol), index.checked_path(request.path)
+    name = symbols[0].name if symbols else request.symbol.strip().rpartition(".")[2]
+    if not (everywhere := spelt_anyhow(index, [name]).get(key_of(name))):
+        raise unknown_symbol(index, request.symbol)
+    matches = [
+        it for it in everywhere if is_under(it.path, folder) and (request.include_tests or not is_test(index, it.path))
+    ]
+    layers = {path: layer_of(index, path) for path in {match.path for match in matches}}
+    order = [*LAYERS, *sorted(set(layers.values()) - set(LAYERS))]
+    matches.sort(key=lambda match: order.index(layers[match.path]))
+    page = matches[request.offset : request.offset + request.limit]
+    chunks, end = index.chunks(match.chunk_id for match in page), request.offset + len(page)
+    uses = []
+    for match in page:
+        spelling = next((word for word in WORD.findall(match.text) if key_of(name) in keys_in(word)), name)
+        use = Use(match.path, match.line, "spelling", "possible", chunks[match.chunk_id].symbol)
+        uses.append(msgspec.structs.replace(use, spelling=spelling, layer=layers[match.path]))
+    skipped = search_skipped(index, "[_-]?".join(parts(name)), ignore_case=True)
+    note = "These match by name alone, and a name that is put together from pieces is not seen."
+    return SpellingsReply(
+        definition=Place.of(symbols[0]) if symbols else Place(name, "name", everywhere[0].path, everywhere[0].line),
+        references=uses,
+        total=len(matches),
+        files=len(layers),
+        by_confidence={"possible": len(matches)},
+        offset=request.offset,
+        next_offset=end if end < len(matches) else None,
+        unbound=0,
+        unseen=f"{note} It is also in files that are not indexed: {described(skipped)}." if skipped else note,
+        unexplained={},
+    )
+
+
+def _use(found: Reference, within: str, rename: Renaming | None, access: Access | None) -> Use:
     columns = rename.columns[found.path, found.line] if rename else []
     wire = found.origin if found.kind in WIRE_KINDS else ""
-    return Use(found.path, found.line, found.kind, found.confidence, within, found.via_base, wire, columns)
+    return Use(found.path, found.line, found.kind, found.confidence, within, found.via_base, wire, columns, access)
 
 
 def _as_references(index: Index, symbol: Symbol, spelled: list[Occurrence]) -> list[Reference]:

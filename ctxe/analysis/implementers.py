@@ -1,0 +1,111 @@
+"""The types that no longer fit an interface or an abstract class, because it has a new or a changed member."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ctxe.analysis.changes import Change
+from ctxe.graph.rows import Symbol
+from ctxe.indexing.view import Index
+from ctxe.query.uses import SURE, relatives
+from ctxe.syntax.definitions import TYPE_KINDS, Definition
+
+_CONTRACTS = ("interface", "trait")
+_ABSTRACT = re.compile(r"\babstract\b|@(?:abc\.)?abstractmethod\b|\)[\w\s]*=\s*0\s*;")
+_HAS_A_BODY = re.compile(r"\)[^{]*\{|\)[^=;]*=(?![^;]*;)|\)\s*=>[^;]*;|\w\?\s*[(<]")  # or it is optional
+_EMBEDS = re.compile(r"^\s*\*?[A-Za-z][\w.]*\s*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Misfit:
+    symbol: Symbol  # the type that lacks the member, or the member that differs
+    message: str
+    certain: bool
+
+
+def unfit_implementers(index: Index, change: Change) -> Iterator[Misfit]:
+    if not change.before or not change.after:
+        return
+    symbols, lines = index.graph.in_files(change.path), change.after.text.split("\n")
+    by_id = {symbol.id: symbol for symbol in symbols}
+    for member in symbols:
+        contract = by_id.get(member.parent)
+        if member.kind != "method" or member.qualified not in change.touched or not contract:
+            continue
+        if contract.qualified not in change.before.definitions or not _is_abstract(member, contract, lines):
+            continue
+        old = change.before.definitions.get(member.qualified, [])
+        heirs = relatives(index, index.graph.descendants([contract.id]))
+        fitted = [] if heirs else _fitted_before(index, contract, change.before.listed, member)
+        for heir in dict.fromkeys([*heirs, *fitted]):
+            if misfit := _misfit(index, heir, contract, member, old, is_declared=heir in heirs):
+                yield misfit
+
+
+def _is_abstract(member: Symbol, owner: Symbol, lines: list[str]) -> bool:
+    text = "\n".join(lines[member.line - 1 : member.end_line])
+    if _ABSTRACT.search(" ".join([*(f"@{it}" for it in member.decorators), lines[member.line - 1]])):
+        return True
+    return owner.kind in _CONTRACTS and not _HAS_A_BODY.search(text.replace("interface{}", "any"))
+
+
+def _misfit(
+    index: Index, heir: Symbol, contract: Symbol, member: Symbol, old: list[Definition], *, is_declared: bool
+) -> Misfit | None:
+    graph = index.graph
+    if heir.kind in _CONTRACTS or _is_an_abstract_type(index, heir):
+        return None
+    lineage = [heir, *(it for it in relatives(index, graph.ancestors([heir.id])) if it.id != contract.id)]
+    own = [it for each in lineage for it in graph.children(each) if it.name == member.name]
+    own = [it for it in own if it.id != member.id and it.parent not in {a.id for a in lineage if a.kind == "interface"}]
+    if own:
+        has_changed = bool(old) and member.signature not in [it.signature for it in old]
+        if has_changed and not any(_takes_the_same(it, member) for it in own):
+            message = f"`{own[0].qualified}` does not take what `{member.qualified}` now takes"
+            return Misfit(own[0], message, certain=is_declared or _is_used_as(index, heir, contract))
+        return None
+    if old:
+        return None  # it lacked the member before, too
+    # A library's base class or an embedded type may bring the member.
+    bases = [
+        it for each in lineage for it in graph.references_in(each.path, each.line, each.line) if it.kind == "inherit"
+    ]
+    text = "\n".join(index.lines(heir.path)[heir.line : heir.end_line])
+    is_open = any(it.confidence not in SURE for it in bases) or (not is_declared and bool(_EMBEDS.search(text)))
+    certain = not is_open and (is_declared or _is_used_as(index, heir, contract))
+    return Misfit(heir, f"`{heir.qualified}` lacks `{member.name}`, which `{contract.qualified}` now requires", certain)
+
+
+def _is_an_abstract_type(index: Index, symbol: Symbol) -> bool:
+    members = index.graph.children(symbol)
+    has_abstract_members = any(name.endswith("abstractmethod") for it in members for name in it.decorators)
+    return has_abstract_members or bool(re.search(r"\b(?:abstract|sealed class|ABC|ABCMeta)\b", symbol.signature))
+
+
+def _takes_the_same(method: Symbol, member: Symbol) -> bool:
+    if method.parameters is None or member.parameters is None or any(it.rest for it in method.parameters):
+        return True
+    return sum(not it.optional for it in method.parameters) <= len(member.parameters) <= len(method.parameters) or (
+        method.path.endswith((".ts", ".tsx")) and len(method.parameters) <= len(member.parameters)
+    )
+
+
+def _fitted_before(index: Index, contract: Symbol, before: list[Definition], member: Symbol) -> list[Symbol]:
+    """Where a type fits by its methods alone, as in Go, the graph has already let go of those that no longer do."""
+    names = {it.name for it in before if it.qualified == f"{contract.qualified}.{it.name}" and it.kind == "method"}
+    wanted = {it.name: it for it in index.graph.children(contract) if it.name in names}
+    owned: dict[tuple[str, str], set[str]] = {}
+    for method in index.graph.named(*wanted):
+        if method.owner and (method.name == member.name or _takes_the_same(method, wanted[method.name])):
+            owned.setdefault((method.path.rpartition("/")[0], method.owner), set()).add(method.name)
+    owners = {owner for owner, has in owned.items() if has == wanted.keys()}
+    types = [it for it in index.graph.named(*{name for _, name in owners}) if it.kind in TYPE_KINDS]
+    types = [it for it in types if (it.path.rpartition("/")[0], it.name) in owners]
+    # One or two methods are had by chance too.
+    return [it for it in types if len(wanted) > 2 or _is_used_as(index, it, contract)]
+
+
+def _is_used_as(index: Index, symbol: Symbol, contract: Symbol) -> bool:
+    """Whether some file that makes one names the interface too."""
+    uses = index.graph.references_to([symbol.id, contract.id])
+    return bool({it.path for it in uses[symbol.id]} & {it.path for it in uses[contract.id]})

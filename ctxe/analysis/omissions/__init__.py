@@ -1,0 +1,1 @@
+"""What a change forgot: the files that it left alone, and probably should not have."""

@@ -1,6 +1,6 @@
 """The candidates by name, for the model to choose from, and the code of those that it chooses."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -62,17 +62,14 @@ class Menu:
                 slight.append(entry)
             else:
                 by_span.setdefault(span, entry)
-        self.entries = {entry.chunk.id: entry for entry in (list(by_span.values()) or slight)[:MOST_ENTRIES]}
+        entries = list(by_span.values()) or slight
+        self.in_turn = [entry.chunk.id for entry in _in_turn(entries)[:MOST_ENTRIES]]
+        self.entries = {entry.chunk.id: entry for entry in entries if entry.chunk.id in self.in_turn}  # likeliest first
         self.calls = calls_among(index, {key: entry.span for key, entry in self.entries.items()})
 
     def text(self, budget: int, without: Collection[int] = ()) -> str:
-        """As many of the best entries as fit, a line for each file. The facets take turns, so that each has a share."""
-        by_facet: dict[int, list[int]] = defaultdict(list)
-        for key, entry in self.entries.items():
-            by_facet[entry.facet].append(key)
-        ranks = {key: at for at, key in enumerate(self.entries)}
-        turns = {key: at * len(by_facet) for own in by_facet.values() for at, key in enumerate(own)}
-        shown = sorted(self.entries.keys() - without, key=lambda key: (min(ranks[key], 2 * turns[key]), ranks[key]))
+        """As many of the best entries as fit, a line for each file."""
+        shown = [key for key in self.in_turn if key not in without]
         while size(text := self._text(shown)) > budget and len(shown) > 1:
             del shown[-max(1, len(shown) // 20) :]
         return text
@@ -124,8 +121,11 @@ class Menu:
     def likeliest(self, index: Index, found: Collector, budget: int) -> tuple[list[int], list[Passage]]:
         """The entries that give most for a budget, and their code. Each facet's best comes first."""
         best = max((entry.chance for entry in self.entries.values()), default=0)
-        entries = [entry for entry in self.entries.values() if entry.chance >= LEAST_CHANCE * best][: MOST_ENTRIES // 2]
-        firsts = {entry.facet: entry for entry in reversed(entries)}.values()
+        firsts = {
+            it.facet: it for it in reversed(self.entries.values()) if it.chance >= LEAST_CHANCE**2 * best
+        }.values()
+        likely = [it for it in self.entries.values() if it.chance >= LEAST_CHANCE * best][: MOST_ENTRIES // 2]
+        entries = [entry for entry in self.entries.values() if entry in likely or entry in firsts]
         parts, windows, costs = {}, {}, {}
         for entry in entries if budget else ():
             key, room = entry.chunk.id, LIKELY_WINDOW if entry.chance >= LIKELY_CHANCE * best else OTHER_WINDOW
@@ -159,6 +159,15 @@ class Menu:
         if definition and definition.line < span.start_line:
             return [*index.chunks_of(span.path, definition.line, definition.line), *chunks]
         return chunks
+
+
+def _in_turn(entries: Sequence[Entry]) -> list[Entry]:
+    """The likeliest first, except that each facet's best few move up, so that every part of a question has a share."""
+    facets, seen, places = len({entry.facet for entry in entries}), Counter[int](), []
+    for rank, entry in enumerate(entries):
+        places.append((min(rank, (2 * seen[entry.facet] + 1) * facets), rank))
+        seen[entry.facet] += 1
+    return [entries[rank] for _, rank in sorted(places)]
 
 
 def _lines(chunks: list[Chunk], entry: Entry) -> dict[int, str]:

@@ -96,6 +96,8 @@ def _problem(sentence: CheckedSentence, holders: dict[str, list[int]]) -> str:
 
 def _holders(term: str, record: Record, sentence: CheckedSentence, checked: Checked) -> list[int]:
     found = [item for item in record.evidence if occurs(term, f"{place(item)}\n{item.content}")]
+    was_read = {it.evidence.chunk_id for it in sentence.cited if len(it.lines) == it.evidence.content.count("\n") + 1}
+    found = [item for item in found if item.chunk_id not in was_read]
     preferred = [*cited_ids(sentence.written), *checked.rejected, *checked.cited]
     rank = {chunk_id: at for at, chunk_id in enumerate(dict.fromkeys(preferred))}
     found.sort(key=lambda item: (rank.get(item.chunk_id, len(rank)), not item.shown))

@@ -68,7 +68,8 @@ class Absences:
     def _is_about(self, pattern: str, sentence: str) -> bool:
         sought = wording.stems(re.sub(r"\\\w", " ", pattern))
         said = wording.stems(f"{sentence} {self.sources.record.query}")
-        return not sought or any(one in other or other in one for one in sought for other in said)
+        # Several alternatives are a writer's honest guesses at the code's words, which need not be the sentence's.
+        return not sought or "|" in pattern or any(one in other or other in one for one in sought for other in said)
 
     def _grepped(self, sentence: str) -> list[str]:
         """The model's last fruitless grep for this sentence's words. "It does not" has none, and takes any."""

@@ -27,6 +27,7 @@ _NAME = re.compile(r"[@$*&.:]{0,2}\w+(?:(?:\.|::|->|#)\$?\w+)*[!?]?(?:\((?:\.\.\
 _SETTING = re.compile(r"""([\w.-]+)(?:=|: | = )["']?([\w.-]+)["']?""")
 _HASH = re.compile(r"[0-9a-f]{7,64}")
 _GAP = re.compile(r"\.\.\.|…|(?<=[/:=_ -])(?:<[\w -]+>|\{\w+\}|\*$)")
+_JOINT = re.compile(r"""["']\s*[+.]?\s*[frbFRB$]?["']""")  # where one string literal goes on in the next
 _REQUEST = re.compile(r"(?:GET|POST|PUT|PATCH|DELETE) (?=/)")
 
 
@@ -41,7 +42,8 @@ class Term:
         if self.kind == "number":
             return numbers.occurs(self.text, source)
         if self.kind == "quotation":  # people quote a label without its case or punctuation
-            return all(_letters(piece).removesuffix("s") in _letters(source) for piece in _GAP.split(self.text))
+            letters = _letters(_JOINT.sub("", source))
+            return all(_letters(piece).removesuffix("s") in letters for piece in _GAP.split(self.text))
         if self.kind == "word":
             return self.text.removesuffix("s").lower() in source.lower()
         return occurs(self.text, source)

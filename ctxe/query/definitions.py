@@ -55,7 +55,7 @@ class Ranking:
         path: str = "",
     ) -> None:
         self.index, self.corpus = index, corpus_of(index)
-        self.is_report = questions.is_report(question)
+        self.is_report = questions.is_report(question) and not (facets and questions.asks_many_things(question))
         self.whole = match(index, question, "report" if self.is_report else "question", path)
         self.parts = [match(index, part, "question", path) for part in questions.parts_of(question)]
         self.facets = [match(index, facet, "facet", path) for facet in facets]

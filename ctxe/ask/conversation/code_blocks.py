@@ -15,7 +15,7 @@ from ctxe.terminal import one_line
 
 SMALLEST_EXCERPT = 500  # bytes; a shorter start of a definition tells the model less than its name does
 LONG_RUN = 12  # lines; a shorter run that was shown before is shown again, so that no condition goes missing
-NAMES_IN_A_LINE = 10
+NAME_BYTES, NAMES_IN_A_LINE = 60, 10
 NAMES_SHARE = 0.2  # of a budget, kept for naming what there is no room to show
 
 
@@ -38,6 +38,7 @@ class CodeBlocks:
         self.evidence = evidence
         self.shown: dict[int, set[int]] = defaultdict(set)
         self.named: set[int] = set()
+        self._last_path = ""
 
     def demand(self, passages: Sequence[Passage], *, requested: bool = False) -> int:
         """About how many bytes it would take to show all of these."""
@@ -50,6 +51,7 @@ class CodeBlocks:
         Code that the model has requested by name is shown even if it was shown before, and says so if it has no room.
         """
         reserve = 0 if self.demand(passages, requested=requested) <= budget else int(budget * NAMES_SHARE)
+        reserve = min(reserve, NAME_BYTES * len(passages)) if requested else reserve
         blocks: list[str] = []
         no_room: list[Passage] = []
         only_named: list[Passage] = []
@@ -127,7 +129,9 @@ class CodeBlocks:
 
     def _block(self, passage: Passage, budget: int, requested: bool) -> str:
         body, item = self._body(passage, requested), self.evidence[passage.chunk_id]
-        header = f"[{item.chunk_id}] {place(item)}{_aside(passage)}"
+        # The next block of the same file does without its folders.
+        where = place(item).removeprefix(item.path.rpartition("/")[0] + "/" if item.path == self._last_path else "")
+        header = f"[{item.chunk_id}] {where}{_aside(passage)}"
         lines = [line for _, line in body]
         if size("\n".join([header, *lines])) > budget:
             if budget < SMALLEST_EXCERPT or not (lines := first_lines(lines, budget - size(header) - 40)):
@@ -136,6 +140,7 @@ class CodeBlocks:
             lines.append(f"(no room for the lines after {max(number for number, _ in body) or item.start_line})")
         self.shown[item.chunk_id].update(number for number, _ in body if number)
         self.named.add(item.chunk_id)
+        self._last_path = item.path
         return "\n".join([header, *lines])
 
 

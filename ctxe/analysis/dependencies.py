@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from ctxe.graph.rows import REFERENCE_KINDS
+from ctxe.graph.walks import routes
 from ctxe.indexing.view import Index
-from ctxe.query.walks import routes
 
 Links = Mapping[str, Mapping[str, Counter[str]]]  # user, used, and how many references of each kind
 

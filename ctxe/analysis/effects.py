@@ -9,6 +9,7 @@ from typing import Literal
 from ctxe.analysis.dependencies import view_key
 from ctxe.analysis.metrics import parsed_file
 from ctxe.graph.rows import Reference, Symbol
+from ctxe.graph.walks import reached
 from ctxe.indexing.view import Index
 from ctxe.query.uses import SURE
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
@@ -63,11 +64,13 @@ class _Own:
 
 
 def verdicts(index: Index, symbols: Sequence[Symbol]) -> dict[int, Verdict]:
-    effects, level, seen = _Effects(index), list(symbols), {symbol.id for symbol in symbols}
-    for _ in range(MAX_DEPTH + 1):
+    effects = _Effects(index)
+
+    def callees(level: list[Symbol]) -> list[Symbol]:
         effects.read([symbol for symbol in level if symbol.id not in effects.own])
-        level = list({c.id: c for each in level for c in effects.own[each.id].callees if c.id not in seen}.values())
-        seen |= {symbol.id for symbol in level}
+        return [callee for each in level for callee in effects.own[each.id].callees]
+
+    reached(symbols, callees, MAX_DEPTH + 1)
     return {symbol.id: effects.verdict(symbol) for symbol in symbols}
 
 

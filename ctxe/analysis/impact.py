@@ -7,10 +7,10 @@ from typing import Literal
 
 from ctxe.analysis.runners import is_runnable
 from ctxe.graph.rows import Reference, Symbol
+from ctxe.graph.walks import Step, walk
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.query.uses import SURE, best_first, is_fully_bound, is_test, relatives, uses_of
-from ctxe.query.walks import Step, walk
 from ctxe.syntax.definitions import TYPE_KINDS
 
 Risk = Literal["low", "medium", "high", "unknown"]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from ctxe.analysis.changes import Change
 from ctxe.graph.rows import Reference
+from ctxe.graph.walks import walk
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS
 from ctxe.query.grep import escaped
-from ctxe.query.walks import walk
 from ctxe.store.rows import Match
 from ctxe.syntax import resources
 

@@ -3,7 +3,7 @@
 Methods that take `ids` answer for all of them in one query. Lists are in the order of path and line unless they say.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +11,7 @@ import msgspec
 
 from ctxe.graph import rows
 from ctxe.graph.rows import REFERENCE_KINDS, Edges, Entry, Import, Parameter, Reference, Relation, Symbol
+from ctxe.graph.walks import reached, walk
 from ctxe.store import graph_reads as store
 from ctxe.store.connection import Connection
 from ctxe.store.graph_writes import SHIFT
@@ -233,25 +234,22 @@ class Graph:
         self, ids: set[int], column: Literal["child", "parent"], kind: int | None = None
     ) -> dict[int, dict[int, int]]:
         """For each id, those reached from it, each with the weakest confidence on the way."""
-        steps: dict[int, list[tuple[int, int]]] = {}
-        frontier = ids
-        while frontier:
-            steps.update((each, []) for each in frontier)
-            for each in self._relations(column, frontier):
+        edges: dict[int, list[tuple[int, int, int]]] = {}  # for each start: it, the end, and the confidence
+
+        def beyond(level: list[int]) -> Iterator[int]:
+            for each in self._relations(column, level):
                 start, end = (each.child, each.parent) if column == "child" else (each.parent, each.child)
                 if kind is None or each.kind == rows.RELATIONS[kind]:
-                    steps[start].append((end, rows.CONFIDENCES.index(each.confidence)))
-            frontier = {end for start in frontier for end, _ in steps[start]} - steps.keys()
-        found = {}
-        for own in ids:
-            reached, waiting = {own: rows.EXACT}, [own]
-            for start in waiting:
-                for end, standing in steps[start]:
-                    if end not in reached:
-                        reached[end] = max(standing, reached[start])
-                        waiting.append(end)
-            del reached[own]
-            found[own] = reached
+                    edges.setdefault(start, []).append((start, end, rows.CONFIDENCES.index(each.confidence)))
+                    yield end
+
+        reached(ids, beyond)  # one query for each level, for all of the ids
+        found: dict[int, dict[int, int]] = {own: {} for own in ids}
+        for own in ids & edges.keys():
+            for step in walk([own], lambda level: [it for at in level for it in edges.get(at, ())], lambda it: it[1]):
+                start, end, standing = step.edge
+                if not step.repeated:
+                    found[own][end] = max(standing, found[own].get(start, rows.EXACT))
         return found
 
     def _imports(self, found: list[store.Row]) -> list[Import]:

@@ -1,1 +1,1 @@
-"""Every way of reading the index, once: targets, ranking, walks, packing and fitting."""
+"""Every way of reading the index, once: targets, ranking, packing and fitting."""

@@ -10,13 +10,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ctxe.graph.rows import THROUGH_SUPER, WIRE_KINDS, Reference, Symbol
+from ctxe.graph.walks import walk
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import parse
 from ctxe.query.occurrences import unbound_note
 from ctxe.query.skipped import skipped_note
 from ctxe.query.spans import Span
 from ctxe.query.uses import CALLS, SURE, best_first, doubt, is_test, relatives, uses_by, uses_of, with_members
-from ctxe.query.walks import walk
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 from ctxe.syntax.guards import guards
 from ctxe.syntax.parsing import Parsed

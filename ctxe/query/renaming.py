@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ctxe.graph.rows import Reference, Symbol
+from ctxe.graph.walks import reached
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import parse
 from ctxe.query.occurrences import PROSE, Occurrence, names_it, unexplained
@@ -57,11 +58,12 @@ def _family(index: Index, symbol: Symbol) -> list[Symbol]:
     """What has to keep one name: overloads and declarations, a type's constructors, and all overrides, up and down."""
     graph = index.graph
     namesakes = graph.named(symbol.name)
-    ids, waiting = set[int](), {symbol.primary}
-    while waiting:
-        ids |= waiting
-        related = {end for it in (*graph.above(waiting), *graph.below(waiting)) for end in (it.child, it.parent)}
-        waiting = {it.primary for it in namesakes if it.id in related and it.kind not in TYPE_KINDS} - ids
+
+    def beside(level: list[int]) -> set[int]:
+        related = {end for it in (*graph.above(level), *graph.below(level)) for end in (it.child, it.parent)}
+        return {it.primary for it in namesakes if it.id in related and it.kind not in TYPE_KINDS}
+
+    ids = set(reached([symbol.primary], beside))
     constructors = [
         it for it in namesakes if it.parent == symbol.id and symbol.kind in TYPE_KINDS and it.kind == "method"
     ]

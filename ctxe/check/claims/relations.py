@@ -7,11 +7,11 @@ from ctxe.check.claims.ground import Ground, last_word, place
 from ctxe.check.claims.shape import ADVERBS, NAME, NAMES, Finding, Shape, is_negated
 from ctxe.check.terms import occurs
 from ctxe.graph.rows import Symbol
+from ctxe.graph.walks import walk
 from ctxe.query.calls import links
 from ctxe.query.places import IMPORT
 from ctxe.query.spans import Span
 from ctxe.query.uses import CALLS, SURE, relatives
-from ctxe.query.walks import walk
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
 
 DEEPEST = 3  # people say that one function calls another when there is a helper or two between them

@@ -15,6 +15,7 @@ from ctxe.analysis.orphans import orphans
 from ctxe.config.mistakes import explain
 from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Reference, Symbol
+from ctxe.graph.walks import routes
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.calls import Direction, call_tree, flattened
@@ -23,7 +24,6 @@ from ctxe.query.ranking import search
 from ctxe.query.selection import analysed
 from ctxe.query.symbols import address, find_symbols, resolve, symbols_of_chunks
 from ctxe.query.uses import best_first, relatives, uses_of, with_members
-from ctxe.query.walks import routes
 from ctxe.search.scoring import MAX_RESULTS
 from ctxe.tools.base import Call
 from ctxe.workspace import is_under

@@ -1,4 +1,4 @@
-"""The child process that runs one script in V8. It exchanges lines of JSON with its parent, and touches no index."""
+"""The child process that runs one script in V8. It exchanges JSON with its parent, and touches no index."""
 
 import json
 import os
@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 from typing import Any
+
+from ctxe.daemon import messages
 
 MAX_HEAP_BYTES = 256 << 20
 MAX_RESULT_BYTES = 1_000_000
@@ -21,7 +23,7 @@ def too_slow(timeout_ms: int) -> str:
 
 
 def _say(message: dict[str, Any]) -> None:
-    print(json.dumps(message), flush=True)
+    messages.send(sys.stdout.buffer, json.dumps(message))
 
 
 def _run(code: str, names: list[str], timeout_ms: int) -> dict[str, Any]:
@@ -43,7 +45,7 @@ def _run(code: str, names: list[str], timeout_ms: int) -> dict[str, Any]:
         state = step(f"__start(async () => {{{code}\n}})")
         while state["calls"] and "result" not in state and "error" not in state:
             _say(state)
-            state = step(f"__answer({sys.stdin.readline() or sys.exit()})")
+            state = step(f"__answer({messages.receive(sys.stdin.buffer)})")
     except JSTimeoutException:
         return {"error": too_slow(timeout_ms), "logs": json.loads(str(engine.eval("__step()", timeout_sec=1)))["logs"]}
     except JSOOMException:
@@ -62,5 +64,5 @@ def _run(code: str, names: list[str], timeout_ms: int) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    _say(_run(**json.loads(sys.stdin.readline())))
+    _say(_run(**json.loads(messages.receive(sys.stdin.buffer))))
     os._exit(0)  # V8 may be past its limits, and need not be shut down in order

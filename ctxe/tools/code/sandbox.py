@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any
 
+from ctxe.daemon.pool import Worker
 from ctxe.errors import CtxeError
 from ctxe.processes import python_command
 from ctxe.tools.code import engine
@@ -30,16 +31,16 @@ class Outcome:
 def run_script(code: str, methods: Mapping[str, Method], timeout_ms: int, abandoned: threading.Event) -> Outcome:
     if not find_spec("py_mini_racer"):
         raise CtxeError("MISSING_EXTRA", "execute_code needs a JavaScript engine. Install ctxe with its `code` extra.")
-    pipe, outcome, ready = subprocess.PIPE, Outcome(), threading.Event()
-    child = subprocess.Popen(python_command(engine.__name__), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    outcome, ready = Outcome(), threading.Event()
+    child = Worker(python_command(engine.__name__), stderr=subprocess.DEVNULL)
     failures: list[Exception] = []
 
     def converse() -> None:
         try:
-            with suppress(BrokenPipeError), child:  # a child that died has left its cause in the outcome
-                _converse(
-                    child, {"code": code, "names": list(methods), "timeout_ms": timeout_ms}, methods, outcome, ready
-                )
+            with suppress(EOFError, BrokenPipeError), child:  # a child that died has left its cause in the outcome
+                outcome.error = "The JavaScript engine did not start. Install ctxe's `code` extra again."
+                child.send(json.dumps({"code": code, "names": list(methods), "timeout_ms": timeout_ms}))
+                _converse(child, methods, outcome, ready)
         except Exception as error:  # noqa: BLE001 - raised again below, in the caller's thread
             failures.append(error)
         finally:
@@ -63,19 +64,8 @@ def run_script(code: str, methods: Mapping[str, Method], timeout_ms: int, abando
     return Outcome(error=engine.too_slow(timeout_ms), logs=list(outcome.logs)) if late else outcome
 
 
-def _converse(
-    child: "subprocess.Popen[bytes]",
-    message: Any,
-    methods: Mapping[str, Method],
-    outcome: Outcome,
-    ready: threading.Event,
-) -> None:
-    assert child.stdin and child.stdout
-    outcome.error = "The JavaScript engine did not start. Install ctxe's `code` extra again."
-    child.stdin.write(json.dumps(message).encode() + b"\n")
-    child.stdin.flush()
-    for line in child.stdout:
-        state = json.loads(line)
+def _converse(child: Worker, methods: Mapping[str, Method], outcome: Outcome, ready: threading.Event) -> None:
+    while state := json.loads(child.receive()):
         outcome.logs += state.get("logs", ())
         if "result" in state or "error" in state:
             outcome.result, outcome.error = json.loads(state.get("result", "null")), state.get("error")
@@ -83,9 +73,7 @@ def _converse(
         outcome.error = engine.OUT_OF_MEMORY  # the one way for a script to end V8 itself
         ready.set()
         if calls := state.get("calls"):
-            replies = [_answer(methods, call) for call in calls if child.poll() is None]
-            child.stdin.write(json.dumps(replies).encode() + b"\n")
-            child.stdin.flush()
+            child.send(json.dumps([_answer(methods, call) for call in calls if child.poll() is None]))
 
 
 def _answer(methods: Mapping[str, Method], call: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Walking a graph outwards, nearest first. Every walk over symbols or files is this one, given its own edges."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -19,7 +20,7 @@ def walk(
     seeds: Iterable[Node],
     edges_from: Callable[[list[Node]], Iterable[Edge]],
     leads_to: Callable[[Edge], Node | None],
-    depth: int,
+    depth: int = sys.maxsize,
     goes_on: Callable[[Edge], bool] = lambda edge: True,
 ) -> Iterator[Step[Edge]]:
     """Every edge within depth of the seeds.
@@ -41,6 +42,14 @@ def walk(
         if not following:
             return
         level = following
+
+
+def reached(
+    seeds: Iterable[Node], beyond: Callable[[list[Node]], Iterable[Node]], depth: int = sys.maxsize
+) -> list[Node]:
+    """The seeds, and then each other node within depth. beyond gives the neighbours of a whole level."""
+    first = list(dict.fromkeys(seeds))
+    return first + [step.edge for step in walk(first, beyond, lambda node: node, depth) if not step.repeated]
 
 
 def routes(graph: Mapping[str, Iterable[str]], start: str, depth: int) -> dict[str, list[str]]:

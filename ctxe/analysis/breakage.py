@@ -85,18 +85,14 @@ def touched_symbols(index: Index, changes: list[Change]) -> list[Symbol]:
 def leftovers(index: Index, change: Change, removed: Definition) -> list[tuple[Reference, bool]]:
     """The places that still name a removed definition and now bind to nothing, and whether each surely meant it."""
     family = family_of(change.before.language) if change.before else ""
-    sites = [site for site in index.graph.unbound(removed.name) if family_of(index.files[site.path].language) == family]
+    sites, broken = _unbound(index, removed.name, family)
     owner = removed.qualified.rpartition(".")[0].rpartition(".")[2]
-    folder, _, name = change.path.rpartition("/")
-    stem = name.partition(".")[0]
-    module = folder.rpartition("/")[2] if stem in ("__init__", "index", "mod", "lib") or family == "go" else stem
-    broken = {site.path for site in sites if (site.kind, site.confidence) == ("import", "missing")}
+    folder, module = change.path.rpartition("/")[0], _module_name(change.path, family)
     lines_of = cache(index.lines)
     found = []
     for site in sites:
         lines = lines_of(site.path)
-        before = lines[site.line - 1].encode()[: site.column].decode(errors="replace")
-        receiver = qualifier[1] if (qualifier := re.search(r"(\w*)(?:\??\.|::|->)\s*$", before)) else None
+        receiver = _receiver(lines[site.line - 1], site.column)
         beside = site.path == change.path or (family in _PACKAGE_IS_A_FOLDER and site.path.rpartition("/")[0] == folder)
         # What a deleted module held, or a broken import names, now looks like a library's too.
         from_outside = site.confidence == "external" and change.after is not None and site.path not in broken
@@ -108,6 +104,23 @@ def leftovers(index: Index, change: Change, removed: Definition) -> list[tuple[R
         elif site.confidence == "missing":
             found.append((site, not owner))
     return found
+
+
+def _unbound(index: Index, name: str, family: str) -> tuple[list[Reference], set[str]]:
+    """The uses of a name that bind to nothing, and the files whose import of it is broken."""
+    sites = [site for site in index.graph.unbound(name) if family_of(index.files[site.path].language) == family]
+    return sites, {site.path for site in sites if (site.kind, site.confidence) == ("import", "missing")}
+
+
+def _module_name(path: str, family: str) -> str:
+    folder, _, name = path.rpartition("/")
+    stem = name.partition(".")[0]
+    return folder.rpartition("/")[2] if stem in ("__init__", "index", "mod", "lib") or family == "go" else stem
+
+
+def _receiver(line: str, column: int) -> str | None:
+    qualifier = re.search(r"(\w*)(?:\??\.|::|->)\s*$", line.encode()[:column].decode(errors="replace"))
+    return qualifier[1] if qualifier else None
 
 
 def new_syntax_errors(change: Change) -> Iterator[Problem]:

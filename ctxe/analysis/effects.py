@@ -1,7 +1,7 @@
 """Whether a function is pure. It is only if its body, and that of all it can call, is understood and has no effect."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -13,7 +13,7 @@ from ctxe.graph.walks import reached
 from ctxe.indexing.view import Index
 from ctxe.query.uses import SURE
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
-from ctxe.syntax.effects import Body, CallSite, read_body
+from ctxe.syntax.effects import Body, CallSite, Point, read_body
 
 Purity = Literal["pure", "impure", "unknown"]
 MAX_DEPTH, MAX_REASONS = 6, 3
@@ -103,33 +103,19 @@ class _Effects:
         self, symbol: Symbol, body: Body, sites: list[Reference], known: dict[int, Symbol], overridden: set[int]
     ) -> _Own:
         own, at = _Own(), {(site.line, site.column): site for site in sites}
-        found = [*body.effects, *(("unresolved", *doubt) for doubt in body.doubts)]
-        if symbol.parent and symbol.kind == "function":  # what it writes may be a local of the function around it
-            found = [("mutates_outer" if kind == "globals" else kind, line, what) for kind, line, what in found]
-        wrappers = [each for each in symbol.decorators if each not in _PLAIN_DECORATORS]
-        found += [("unresolved", symbol.line, f"@{each[:40]} may add to it") for each in wrappers]
-        if symbol.id != symbol.primary and not body.effects:
-            found.append(("unresolved", symbol.line, "it is one of several definitions"))
+        targets = {point: known.get(site.target) for point, site in at.items() if site.confidence in SURE}
+        found = _in_its_text(symbol, body)
         calls = body.calls or [
             CallSite(s.origin, (s.line, s.column), "") for s in sites if s.kind == "call" and s.origin
         ]
         for call in calls:
-            site = at.get(call.at)
-            target = known.get(site.target) if site and site.confidence in SURE else None
-            if target and target.kind in CALLABLE_KINDS:
+            if (target := targets.get(call.at)) and target.kind in CALLABLE_KINDS:
                 own.callees.append(target)
                 if target.id in overridden:
                     found.append(("unresolved", call.at[0], f"`{call.name}` may run an override"))
-            elif category := _category(call, site):
+            elif category := _category(call, at.get(call.at)):
                 found.append((category, call.at[0], f"calls `{call.name}`"))
-        for name, point in body.outside:
-            site = at.get(point)
-            target = known.get(site.target) if site and site.confidence in SURE else None
-            if not (_is_fixed(target) if target else _PLAIN_NAMES.fullmatch(name)):
-                found.append(("unresolved", point[0], f"reads `{name}`, which is defined outside it"))
-        found += [
-            ("unresolved", line, f"`.{name}` may be a getter") for name, line in body.members if name in self.getters
-        ]
+        found += _in_its_reads(body, targets, self.getters if body.members else set())
         own.reasons = [Reason(kind, detail, f"{symbol.path}:{line}") for kind, line, detail in dict.fromkeys(found)]
         return own
 
@@ -155,6 +141,24 @@ class _Effects:
                     seen.add(callee.id)
                     waiting.append((callee, (*via, callee.qualified)))
         return Verdict("impure" if effects else "unknown" if doubts else "pure", effects or doubts)
+
+
+def _in_its_text(symbol: Symbol, body: Body) -> list[tuple[str, int, str]]:
+    found = [*body.effects, *(("unresolved", *doubt) for doubt in body.doubts)]
+    if symbol.parent and symbol.kind == "function":  # what it writes may be a local of the function around it
+        found = [("mutates_outer" if kind == "globals" else kind, line, what) for kind, line, what in found]
+    wrappers = [each for each in symbol.decorators if each not in _PLAIN_DECORATORS]
+    found += [("unresolved", symbol.line, f"@{each[:40]} may add to it") for each in wrappers]
+    if symbol.id != symbol.primary and not body.effects:
+        found.append(("unresolved", symbol.line, "it is one of several definitions"))
+    return found
+
+
+def _in_its_reads(body: Body, targets: dict[Point, Symbol | None], getters: set[str]) -> Iterator[tuple[str, int, str]]:
+    for name, point in body.outside:
+        if not (_is_fixed(target) if (target := targets.get(point)) else _PLAIN_NAMES.fullmatch(name)):
+            yield "unresolved", point[0], f"reads `{name}`, which is defined outside it"
+    yield from (("unresolved", line, f"`.{name}` may be a getter") for name, line in body.members if name in getters)
 
 
 def _is_fixed(symbol: Symbol) -> bool:

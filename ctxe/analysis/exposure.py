@@ -53,13 +53,13 @@ def _signature_change(change: Change, symbol: Symbol) -> str:
     old_names, new_names = ([each.name for each in signature[0].listed] for signature in (took, takes))
     if [name for name in old_names if name in new_names] != [name for name in new_names if name in old_names]:
         return "types"
-    old, new = (
-        [token for token in _TOKEN.findall(it[0].signature) if token not in (*old_names, *new_names)]
-        for it in (before, after)
-    )
+    return "arity" if _only_adds(before[0].signature, after[0].signature, {*old_names, *new_names}) else "types"
+
+
+def _only_adds(before: str, after: str, names: set[str]) -> bool:
+    old, new = ([token for token in _TOKEN.findall(each) if token not in names] for each in (before, after))
     rest = iter(new)
-    only_adds = all(token in rest for token in old) and not _BINDING_WORDS.intersection(set(new) - set(old))
-    return "arity" if only_adds else "types"
+    return all(token in rest for token in old) and not _BINDING_WORDS.intersection(set(new) - set(old))
 
 
 def _uses_at_risk(index: Index, symbol: Symbol, reason: str, versions: dict[str, Version]) -> Iterator[Exposed]:

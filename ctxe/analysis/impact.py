@@ -104,10 +104,11 @@ def heirs(index: Index, changed: Sequence[Symbol]) -> tuple[list[Symbol], list[S
         own = {symbol.parent for symbol in overrides if symbol.name == method.name and symbol.parent}
         own |= {subtype for each in own for subtype in replaced[each]}
         inheriting[method.id] = [subtype for subtype in below.get(method.parent, ()) if subtype not in own]
-    subtypes = relatives(index, inheriting)
-    return [each for each in overrides if not is_test(index, each.path)], [
-        each for each in subtypes if not is_test(index, each.path)
-    ]
+    return _outside_tests(index, overrides), _outside_tests(index, relatives(index, inheriting))
+
+
+def _outside_tests(index: Index, symbols: list[Symbol]) -> list[Symbol]:
+    return [each for each in symbols if not is_test(index, each.path)]
 
 
 def risk(index: Index, changed: Sequence[Symbol], found: Reach, heir_count: int, blind: bool) -> tuple[Risk, str]:

@@ -49,16 +49,30 @@ def _is_abstract(member: Symbol, owner: Symbol, lines: list[str]) -> bool:
     return owner.kind in _CONTRACTS and not _HAS_A_BODY.search(text.replace("interface{}", "any"))
 
 
+def _versions_of(index: Index, member: Symbol, lineage: list[Symbol]) -> list[Symbol]:
+    interfaces = {each.id for each in lineage if each.kind == "interface"}
+    children = (it for each in lineage for it in index.graph.children(each))
+    return [it for it in children if it.name == member.name and it.id != member.id and it.parent not in interfaces]
+
+
+def _may_be_lent(index: Index, lineage: list[Symbol], is_declared: bool) -> bool:
+    """Whether a library's base class, or an embedded type, may bring a member."""
+    heir, named = (
+        lineage[0],
+        (it for each in lineage for it in index.graph.references_in(each.path, each.line, each.line)),
+    )
+    text = "\n".join(index.lines(heir.path)[heir.line : heir.end_line])
+    has_outside_base = any(it.kind == "inherit" and it.confidence not in SURE for it in named)
+    return has_outside_base or (not is_declared and bool(_EMBEDS.search(text)))
+
+
 def _misfit(
     index: Index, heir: Symbol, contract: Symbol, member: Symbol, old: list[Definition], *, is_declared: bool
 ) -> Misfit | None:
-    graph = index.graph
     if heir.kind in _CONTRACTS or _is_an_abstract_type(index, heir):
         return None
-    lineage = [heir, *(it for it in relatives(index, graph.ancestors([heir.id])) if it.id != contract.id)]
-    own = [it for each in lineage for it in graph.children(each) if it.name == member.name]
-    own = [it for it in own if it.id != member.id and it.parent not in {a.id for a in lineage if a.kind == "interface"}]
-    if own:
+    lineage = [heir, *(it for it in relatives(index, index.graph.ancestors([heir.id])) if it.id != contract.id)]
+    if own := _versions_of(index, member, lineage):
         has_changed = bool(old) and member.signature not in [it.signature for it in old]
         if has_changed and not any(_takes_the_same(it, member) for it in own):
             message = f"`{own[0].qualified}` does not take what `{member.qualified}` now takes"
@@ -66,13 +80,7 @@ def _misfit(
         return None
     if old:
         return None  # it lacked the member before, too
-    # A library's base class or an embedded type may bring the member.
-    bases = [
-        it for each in lineage for it in graph.references_in(each.path, each.line, each.line) if it.kind == "inherit"
-    ]
-    text = "\n".join(index.lines(heir.path)[heir.line : heir.end_line])
-    is_open = any(it.confidence not in SURE for it in bases) or (not is_declared and bool(_EMBEDS.search(text)))
-    certain = not is_open and (is_declared or _is_used_as(index, heir, contract))
+    certain = not _may_be_lent(index, lineage, is_declared) and (is_declared or _is_used_as(index, heir, contract))
     return Misfit(heir, f"`{heir.qualified}` lacks `{member.name}`, which `{contract.qualified}` now requires", certain)
 
 

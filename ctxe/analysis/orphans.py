@@ -26,24 +26,13 @@ class Orphan:
 
 def orphans(index: Index, folder: str) -> list[Orphan]:
     """In the files that analysis covers; the least doubtful first. A use by a test counts as a use."""
-    graph, edges = index.graph, index.graph.edges("possible")
-    used = set(edges.target[edges.source != edges.target].tolist())
+    graph = index.graph
     symbols = {symbol.id: symbol for symbol in graph.all_symbols(CALLABLE_KINDS | TYPE_KINDS)}
     bases, heirs = defaultdict(list), set()
     for relation in graph.all_relations():
         bases[relation.child].append(relation.parent)
         heirs.add(relation.parent)
-    used |= {symbol.parent for symbol in symbols.values() if symbol.id in used and symbol.kind == "method"}
-    unused = [
-        symbol
-        for symbol in symbols.values()
-        if symbol.id == symbol.primary
-        and symbol.id not in used
-        and not (symbol.kind == "method" and used.intersection(bases[symbol.id]))  # called through its base
-        and not _ENTRY.fullmatch(symbol.name)
-        and is_under(symbol.path, folder)
-        and index.attributes.activates(index.files[symbol.path].attribute, "analysis")
-    ]
+    unused = _unused(index, folder, symbols, bases)
     reflective = {match.path for match in index.grep(_REFLECTION)}
     modules = {each.path for each in graph.imports({symbol.path for symbol in unused})}
     extended = heirs | {
@@ -74,6 +63,22 @@ def orphans(index: Index, folder: str) -> list[Orphan]:
     found = [Orphan(symbol, doubts(symbol)) for symbol in unused]
     _note_mentions(index, [orphan for orphan in found if not orphan.doubts])
     return sorted(found, key=lambda it: (len(it.doubts), it.symbol.path, it.symbol.line))
+
+
+def _unused(index: Index, folder: str, symbols: dict[int, Symbol], bases: dict[int, list[int]]) -> list[Symbol]:
+    edges = index.graph.edges("possible")
+    used = set(edges.target[edges.source != edges.target].tolist())
+    used |= {symbol.parent for symbol in symbols.values() if symbol.id in used and symbol.kind == "method"}
+    return [
+        symbol
+        for symbol in symbols.values()
+        if symbol.id == symbol.primary
+        and symbol.id not in used
+        and not (symbol.kind == "method" and used.intersection(bases[symbol.id]))  # called through its base
+        and not _ENTRY.fullmatch(symbol.name)
+        and is_under(symbol.path, folder)
+        and index.attributes.activates(index.files[symbol.path].attribute, "analysis")
+    ]
 
 
 def _note_mentions(index: Index, certain: list[Orphan]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxe.analysis.changes import Change, Version
@@ -12,6 +12,7 @@ from ctxe.indexing.terms import parts
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import is_counted
 from ctxe.search.vocabulary import built_in
+from ctxe.store.rows import Chunk
 from ctxe.syntax.complexity import decision_lines, tokens
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS, Definition
 
@@ -36,11 +37,6 @@ def duplicates(
     index: Index, changes: Sequence[Change], symbols: Sequence[Symbol], threshold: float
 ) -> Iterator[Finding]:
     """Each new or edited function against the few that share most of its words."""
-    from ctxe.search.corpus import corpus_of
-    from ctxe.search.lexical import match
-    from ctxe.search.query import read_query
-
-    corpus = corpus_of(index)
     functions = {(each.path, each.qualified): each for each in symbols if each.kind in CALLABLE_KINDS}
     reported: set[frozenset[tuple[str, str]]] = set()
     for change in changes:
@@ -49,11 +45,7 @@ def duplicates(
                 continue
             if len(own := tokens(change.after.parsed, function.line, function.end_line)) < MIN_TOKENS:
                 continue
-            words = " ".join(list(dict.fromkeys(each for each in own if each.isidentifier()))[:40])
-            if not (query := read_query(words, {}, enhance=False)).concepts:
-                continue
-            rows = (-match(index, corpus, query).text).argsort(kind="stable")[:COMPARED]
-            for chunk in index.chunks(corpus.chunks["id"][rows].tolist()).values():
+            for chunk in _sharing_words(index, own):
                 pair = frozenset([(change.path, function.qualified), (chunk.path, chunk.symbol)])
                 if len(pair) < 2 or pair in reported or not (other := functions.get((chunk.path, chunk.symbol))):
                     continue
@@ -67,6 +59,18 @@ def duplicates(
                     yield Finding(function.qualified, change.path, function.line, finding)
 
 
+def _sharing_words(index: Index, found: list[str]) -> Iterable[Chunk]:
+    from ctxe.search.corpus import corpus_of
+    from ctxe.search.lexical import match
+    from ctxe.search.query import read_query
+
+    words = " ".join(list(dict.fromkeys(each for each in found if each.isidentifier()))[:40])
+    if not (query := read_query(words, {}, enhance=False)).concepts:
+        return ()
+    rows = (-match(index, corpus := corpus_of(index), query).text).argsort(kind="stable")[:COMPARED]
+    return index.chunks(corpus.chunks["id"][rows].tolist()).values()
+
+
 def _shingles(found: list[str]) -> set[tuple[str, ...]]:
     """Names are blanked, except members and callees, so that renaming variables does not hide a copy."""
     around = zip(["", *found], found, [*found[1:], ""], strict=False)
@@ -78,31 +82,38 @@ def _style(name: str) -> str:
     return next((style for style, form in _STYLES.items() if re.fullmatch(form, name.strip("_"))), "")
 
 
-def odd_names(index: Index, changes: Sequence[Change], symbols: Sequence[Symbol]) -> Iterator[Finding]:
-    new = [
+def _new_names(changes: Sequence[Change]) -> list[tuple[str, Definition]]:
+    return [
         (change.path, each)
         for change in changes
         for each in (change.after.listed if change.after else ())
         if each.kind in CALLABLE_KINDS | TYPE_KINDS
         and not (change.before and each.qualified in change.before.definitions)
     ]
+
+
+def odd_names(index: Index, changes: Sequence[Change], symbols: Sequence[Symbol]) -> Iterator[Finding]:
+    new = _new_names(changes)
     fresh = {(path, each.qualified) for path, each in new}
     old = [each for each in symbols if (each.path, each.qualified) not in fresh] if new else []
     styles = Counter((index.files[each.path].language, each.kind in TYPE_KINDS, _style(each.name)) for each in old)
-    words = Counter(word for name in {each.name for each in old} for word in parts(name))
-    spellings = [(entry.term, *entry.related) for entry in built_in() if entry.kind == "synonym" and entry.same]
+    names = {each.name for each in old}
+    words = Counter(word for name in names for word in parts(name))
     for path, each in new:
-        if each.name in {symbol.name for symbol in old}:  # an override has no say in its name
+        if each.name in names:  # an override has no say in its name
             continue
         counts = {style: styles[index.files[path].language, each.kind in TYPE_KINDS, style] for style in _STYLES}
         usual, total = max(counts, key=counts.__getitem__), sum(counts.values())
         if _style(each.name) not in ("", usual) and counts[usual] >= max(MIN_NAMES, DOMINANT * total):
             yield Finding(each.qualified, path, each.line, f"{counts[usual]} of {total} names like it are {usual}")
-        for word in (word for word in parts(each.name) if not words[word]):
-            rivals = [other for group in spellings if word in group for other in group if words[other] >= MIN_NAMES]
-            if rivals:
-                finding = f"no other name says `{word}`, and {words[rivals[0]]} say `{rivals[0]}`"
-                yield Finding(each.qualified, path, each.line, finding)
+        yield from (Finding(each.qualified, path, each.line, finding) for finding in _odd_words(each.name, words))
+
+
+def _odd_words(name: str, words: Counter[str]) -> Iterator[str]:
+    spellings = [(entry.term, *entry.related) for entry in built_in() if entry.kind == "synonym" and entry.same]
+    for word in (word for word in parts(name) if not words[word]):
+        if rivals := [other for group in spellings if word in group for other in group if words[other] >= MIN_NAMES]:
+            yield f"no other name says `{word}`, and {words[rivals[0]]} say `{rivals[0]}`"
 
 
 def _measures(version: Version | None) -> dict[str, tuple[Definition, dict[str, int]]]:

@@ -74,17 +74,20 @@ def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:
             yield request
 
 
+def _unheard_events(index: Index, change: Change) -> set[str]:
+    kept = change.after.text if change.after else ""
+    heard = {name for line in change.removed_lines for name in _LISTENS.findall(line) if name not in kept}
+    return heard - {entry.label for entry in index.graph.entries()} if heard else set()
+
+
 def stranded_users(index: Index, change: Change) -> Iterator[tuple[Match, str, bool]]:
     """The lines that still use a key, a setting or an event which this file had and nothing has now.
 
     Each comes with that name, and whether it is sure. The graph keeps no such use once it leads nowhere.
     """
-    kept = change.after.text if change.after else ""
-    keys = _removed_keys(index, change)
+    keys, events = _removed_keys(index, change), _unheard_events(index, change)
     is_a_settings_module = bool(re.search(r"(?:^|/)settings(?:/\w+)?\.py$", change.path))
     settings = [it.name for it in change.removed if is_a_settings_module and not index.graph.named(it.name)]
-    heard = {name for line in change.removed_lines for name in _LISTENS.findall(line) if name not in kept}
-    events = heard - {entry.label for entry in index.graph.entries()} if heard else set()
     wanted = [(name, rf"\(\s*[\"'`]{escaped(name)}[\"'`]", "." in name) for name in keys]
     wanted += [(name, rf"\bsettings\.{name}\b", True) for name in settings]
     wanted += [(name, rf"(?i:{_SENDS})\w*\(\s*[\"'`]{escaped(name)}[\"'`]", False) for name in sorted(events)]

@@ -46,7 +46,6 @@ def login(
     Logging in is your consent: agents that have ctxe may then run Asks on this model without asking you each time.
     """
     from ctxe.models import variables
-    from ctxe.models.chat import ChatModel
     from ctxe.models.login import check
     from ctxe.models.providers import Route, check_route, name_to_save
 
@@ -72,25 +71,15 @@ def login(
     if not key and not subscription:
         variable, key, stored = _key_at_hand(settings)
     found = variables.as_at_login(name, credentials.saved_settings(settings) if stored else None, key_is_stored=True)
-    if api_base:  # a variable that names the same endpoint lets a cloud's sign-in go there
-        others = {key for key, url in variables.endpoints(found).items() if url.rstrip("/") != api_base.rstrip("/")}
-        found = {key: value for key, value in found.items() if key not in others}
+    found = _for_endpoint(found, api_base) if api_base else found
     note(f"Checking {name}{''.join(f' at {source}' for source in variables.endpoints(found))}...")
     chosen["name"] = check(settings, key or stored, found).name
     settings = replace(settings, **chosen)
-    ready = ChatModel(settings, key or stored)
-    lines = [f"Ask now uses {settings.name}, with a window of {ready.window:,} tokens."]
-    if ready.window_is_a_guess:
-        lines.append("That is a guess. Give the model's own as --context-tokens.")
-    elif ready.taken_for and not settings.context_tokens:
-        lines.append(f"litellm does not know it yet, so it is taken to be like {ready.taken_for}.")
+    lines = _about_the_window(settings, key or stored)
     if variable:
         lines.append(f"The key was copied from {variable}. If it changes, give the new one to `ctxe login`.")
-    if key and (file := credentials.store_key(settings, key, use_keyring=not no_keyring)):
-        why = "" if no_keyring else "There is no system keyring here. "
-        lines.append(f"{why}The key is in {file}, which only you can read.")
-    elif key:
-        lines.append("The key is in the system keyring.")
+    if key:
+        lines.append(_store(settings, key, no_keyring))
     elif subscription:
         lines.append(f"Your {subscription.title} token is in {subscription.token_file}, which only you can read.")
     elif not stored and not api_base and (secrets := variables.secrets_in_environment(name)):
@@ -103,6 +92,34 @@ def login(
     _mention_overrides()
     data = {"model": settings.name, "api_base": api_base, "key": credentials.key_source(settings)}
     emit(data, "\n".join(lines), as_json)
+
+
+def _for_endpoint(found: dict[str, str], api_base: str) -> dict[str, str]:
+    """A variable that names the same endpoint lets a cloud's sign-in go there."""
+    from ctxe.models.variables import endpoints
+
+    others = {key for key, url in endpoints(found).items() if url.rstrip("/") != api_base.rstrip("/")}
+    return {key: value for key, value in found.items() if key not in others}
+
+
+def _about_the_window(settings: ModelSettings, key: str | None) -> list[str]:
+    from ctxe.models.chat import ChatModel
+
+    ready = ChatModel(settings, key)
+    lines = [f"Ask now uses {settings.name}, with a window of {ready.window:,} tokens."]
+    if ready.window_is_a_guess:
+        lines.append("That is a guess. Give the model's own as --context-tokens.")
+    elif ready.taken_for and not settings.context_tokens:
+        lines.append(f"litellm does not know it yet, so it is taken to be like {ready.taken_for}.")
+    return lines
+
+
+def _store(settings: ModelSettings, key: str, no_keyring: bool) -> str:
+    """Save the key, and say where it is."""
+    if not (file := credentials.store_key(settings, key, use_keyring=not no_keyring)):
+        return "The key is in the system keyring."
+    why = "" if no_keyring else "There is no system keyring here. "
+    return f"{why}The key is in {file}, which only you can read."
 
 
 @click.command()

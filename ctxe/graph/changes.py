@@ -24,8 +24,8 @@ def _by_name(outline: Outline) -> dict[str, list[object]]:
     ids = {f.FILE: f.FILE, f.EXPORTS: f.EXPORTS} | {at: symbol.id for at, symbol in enumerate(outline.symbols)}
     digests: list[int] = []
     for it in outline.expressions:
-        fields = ids[it.position] if isinstance(it, f.Symbol) else f.fields_with(it, digests.__getitem__)
-        digests.append(hash((type(it), repr(fields))))  # as text, since -1 and -2 have one hash
+        meaning = ids[it.position] if isinstance(it, f.Symbol) else f.numbered(it, digests.__getitem__)
+        digests.append(hash(repr(meaning)))  # as text, since -1 and -2 have one hash
     wildcards = {ids[table]: [digests[each] for each in modules] for table, modules in outline.wildcards.items()}
     found: dict[str, list[object]] = {"*": [outline.package, outline.manifest, outline.keys, wildcards]}
     found[f.MAIN_CLASS] = [next((symbol.id for symbol in outline.symbols if symbol.kind == "class"), None)]

@@ -79,8 +79,10 @@ def _tool_event(tool: str, arguments: dict[str, Any]) -> Event | None:
         return Event(EDIT, paths)
     if tool in _SEARCHERS:
         return Event(SEARCH, paths, str(_first(arguments, "pattern", "query")))
-    if tool not in _SHELLS | _PATCHERS | _EDITORS:
-        return None
+    return _command_event(tool, command) if tool in _SHELLS | _PATCHERS | _EDITORS else None
+
+
+def _command_event(tool: str, command: Any) -> Event | None:
     if isinstance(command, list):
         wrapped = len(command) == 3 and command[1] in ("-c", "-lc")
         command = command[2] if wrapped else " ".join(f"'{word}'" if " " in word else word for word in command)

@@ -35,6 +35,10 @@ def _event(program: str, words: list[str]) -> Event | None:
         return Event(EDIT, tuple(operands[1:]))
     if ">" in words or ">>" in words:
         return Event(EDIT, (operands[0] if words[0][0] == ">" else operands[-1],)) if program == "cat" else None
+    return _read(program, words, operands)
+
+
+def _read(program: str, words: list[str], operands: list[str]) -> Event | None:
     if program == "sed":
         first, _, last = operands[0].removesuffix("p").partition(",")
         ranged = first.isdecimal() and last.isdecimal()

@@ -82,13 +82,7 @@ class _Scan:
             if watcher and old and parent_is_watched:  # only a watch above tells that a folder has been moved
                 is_quiet = watcher.unchanged.get(path) is old
                 is_watched = is_quiet or watcher.watch(path, old.files)
-            relist = (
-                new_rules
-                or old is None
-                or (not is_quiet and current_stamp(base) != old.stamp)
-                or (old.inputs and any(current_stamp(source) != stamp for source, stamp in old.inputs))
-            )
-            if old is None or relist:
+            if old is None or new_rules or _must_be_listed(base, old, is_quiet):
                 folder = self._list(path)
                 self._note(path, old, folder)
                 new_rules = old is None or folder.rules != old.rules
@@ -185,6 +179,12 @@ class _Scan:
                 self.changes.folders[inner] = None
                 self.changes.gone += [inner + name for name in below.files]
                 lost += [inner + name + b"/" for name in below.folders]
+
+
+def _must_be_listed(base: bytes, old: Folder, is_quiet: bool) -> bool:
+    if not is_quiet and current_stamp(base) != old.stamp:
+        return True
+    return bool(old.inputs) and any(current_stamp(source) != stamp for source, stamp in old.inputs)
 
 
 def _is_junction(entry: "os.DirEntry[bytes]") -> bool:

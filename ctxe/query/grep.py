@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ctxe.graph.rows import Symbol
+from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import parse
@@ -15,6 +15,7 @@ from ctxe.query.skipped import SkippedMatch, search_skipped
 from ctxe.query.symbols import find_symbols
 from ctxe.query.uses import SURE
 from ctxe.store.rows import Match
+from ctxe.syntax.parsing import Parsed
 from ctxe.syntax.prose import prose_at
 from ctxe.workspace import is_under
 
@@ -120,30 +121,40 @@ def mentions(
     options = re2.Options()
     options.literal, options.case_sensitive, options.log_errors = literal, not ignore_case, False
     expression = re2.compile(pattern if literal else portable(pattern), options)
-    paths, lines = {match.path for match in matches}, {(match.path, match.line) for match in matches}
-    symbols = index.graph.in_files(*paths)
-    sites = [site for site in index.graph.references_in(paths) if (site.path, site.line) in lines]
-    sites.sort(key=lambda site: (site.confidence not in SURE, site.column))
-    targets = index.graph.symbols({site.target for site in sites if site.confidence in SURE})
-    found = []
+    sites: dict[tuple[str, int], list[Reference]] = {(match.path, match.line): [] for match in matches}
+    paths = {path for path, _ in sites}
+    for site in sorted(index.graph.references_in(paths), key=lambda site: (site.confidence not in SURE, site.column)):
+        sites.get((site.path, site.line), []).append(site)
+    targets = index.graph.symbols({site.target for line in sites.values() for site in line if site.confidence in SURE})
+    symbols, found = index.graph.in_files(*paths), []
     for path, group in groupby(matches, lambda match: match.path):
         own = [symbol for symbol in symbols if symbol.path == path]
         parsed = parse(index.files[path].language, "\n".join(index.lines(path)))
         for match in group:
             spans = [hit.span() for _, hit in zip(range(8), expression.finditer(match.text), strict=False)] or [(0, 0)]
-            in_bytes = [(len(match.text[:start].encode()), len(match.text[:end].encode())) for start, end in spans]
-
-            def hit(column: int, name: str, spans: list[tuple[int, int]] = in_bytes) -> bool:
-                return any(start < column + len(name.encode()) and column < end for start, end in spans)
-
-            defined = [symbol for symbol in own if symbol.line == match.line and hit(symbol.column, symbol.name)]
-            named = [
-                site for site in sites if (site.path, site.line) == (path, match.line) and hit(site.column, site.name)
-            ]
-            target = targets.get(named[0].target) if named and not defined and named[0].confidence in SURE else None
-            role = "definition" if defined else "reference" if target else "unbound" if named else ""
-            role = role or (prose_at(parsed, match.line, in_bytes[0][0]) if parsed else "text")
-            around = [each for each in own if each.start_line <= match.line <= each.end_line and each not in defined]
-            within = min(around, key=lambda symbol: symbol.end_line - symbol.start_line, default=None)
-            found.append(Mention(match, spans[0][0], role, within, target))
+            found.append(_mention(match, spans, parsed, own, sites[path, match.line], targets))
     return found
+
+
+def _mention(
+    match: Match,
+    spans: list[tuple[int, int]],
+    parsed: Parsed | None,
+    symbols: list[Symbol],
+    sites: list[Reference],
+    targets: dict[int, Symbol],
+) -> Mention:
+    in_bytes = [(len(match.text[:start].encode()), len(match.text[:end].encode())) for start, end in spans]
+
+    def is_hit(it: Symbol | Reference) -> bool:
+        return it.line == match.line and any(
+            a < it.column + len(it.name.encode()) and it.column < b for a, b in in_bytes
+        )
+
+    defined, named = list(filter(is_hit, symbols)), list(filter(is_hit, sites))
+    target = targets.get(named[0].target) if named and not defined and named[0].confidence in SURE else None
+    role = "definition" if defined else "reference" if target else "unbound" if named else ""
+    role = role or (prose_at(parsed, match.line, in_bytes[0][0]) if parsed else "text")
+    around = [each for each in symbols if each.start_line <= match.line <= each.end_line and each not in defined]
+    within = min(around, key=lambda symbol: symbol.end_line - symbol.start_line, default=None)
+    return Mention(match, spans[0][0], role, within, target)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -80,33 +81,9 @@ class Query:
 def read_query(text: str, glossary: Glossary, *, enhance: bool = True, prose: bool = False) -> Query:
     text = text.strip()
     split = [pieces for word in words(text) if (pieces := parts(word))]
-    content = [pieces for pieces in split if len(pieces) > 1 or pieces[0] not in STOP_WORDS] or split
-    concepts: dict[str, Concept] = {}
-
-    def note(word: str, weight: float, *, joined: bool = False) -> Concept:
-        concept = concepts.setdefault(term := stem(word), Concept(word, weight, {term: 1.0}, joined))
-        concept.weight, concept.joined = max(weight, concept.weight), joined and concept.joined
-        return concept
-
-    is_long = len(split) >= LONG_QUERY_WORDS
-    for pieces in content:
-        for piece in pieces:
-            is_filler = stem(piece) in _FILLERS or (prose and stem(piece) in everyday().carriers)
-            if piece in STOP_WORDS or (is_filler and len(pieces) == 1):
-                note(piece, FILLER)
-            else:
-                note(piece, PART_OF_A_NAME if len(pieces) > 1 and is_long else 1.0)
-        if len(pieces) > 1 and pieces[0].isascii():
-            whole = note("".join(pieces), 1.0, joined=True)
-            for piece in pieces:  # WebSocket also matches websocket
-                concepts[stem(piece)].terms.setdefault(stem(whole.word), 1.0)
+    concepts = _concepts(split, prose)
     if enhance:
-        for first, second in pairwise(split):
-            pair = first[-1], second[0]
-            if STOP_WORDS.isdisjoint(pair) and "".join(pair).isascii():
-                together = note("".join(pair), JOINED_WORDS, joined=True)
-                for piece in pair:
-                    concepts[stem(piece)].terms.setdefault(stem(together.word), OTHER_SPELLING)
+        _add_joined_words(concepts, split)
         stems = tuple(stem(piece) for pieces in split for piece in pieces)
         _add_alternatives(concepts, stems, glossary)
         if prose:
@@ -123,6 +100,39 @@ def read_query(text: str, glossary: Glossary, *, enhance: bool = True, prose: bo
     return Query(
         text, kept[:MAX_CONCEPTS], _names(text, is_name=is_name), wants, is_name, _phrase(text) if enhance else ""
     )
+
+
+def _note(concepts: dict[str, Concept], word: str, weight: float, *, joined: bool = False) -> Concept:
+    concept = concepts.setdefault(term := stem(word), Concept(word, weight, {term: 1.0}, joined))
+    concept.weight, concept.joined = max(weight, concept.weight), joined and concept.joined
+    return concept
+
+
+def _concepts(split: Sequence[Sequence[str]], prose: bool) -> dict[str, Concept]:
+    content = [pieces for pieces in split if len(pieces) > 1 or pieces[0] not in STOP_WORDS] or split
+    concepts: dict[str, Concept] = {}
+    is_long = len(split) >= LONG_QUERY_WORDS
+    for pieces in content:
+        for piece in pieces:
+            is_filler = stem(piece) in _FILLERS or (prose and stem(piece) in everyday().carriers)
+            if piece in STOP_WORDS or (is_filler and len(pieces) == 1):
+                _note(concepts, piece, FILLER)
+            else:
+                _note(concepts, piece, PART_OF_A_NAME if len(pieces) > 1 and is_long else 1.0)
+        if len(pieces) > 1 and pieces[0].isascii():
+            whole = _note(concepts, "".join(pieces), 1.0, joined=True)
+            for piece in pieces:  # WebSocket also matches websocket
+                concepts[stem(piece)].terms.setdefault(stem(whole.word), 1.0)
+    return concepts
+
+
+def _add_joined_words(concepts: dict[str, Concept], split: Sequence[Sequence[str]]) -> None:
+    for first, second in pairwise(split):
+        pair = first[-1], second[0]
+        if STOP_WORDS.isdisjoint(pair) and "".join(pair).isascii():
+            together = _note(concepts, "".join(pair), JOINED_WORDS, joined=True)
+            for piece in pair:
+                concepts[stem(piece)].terms.setdefault(stem(together.word), OTHER_SPELLING)
 
 
 def _phrases(stems: Phrase) -> list[Phrase]:

@@ -118,15 +118,22 @@ class _Reader:
 
     def _bind(self, node: "Node", body: "Node") -> None:
         kind, part = node.type, node.child_by_field_name
-        caught = node if kind == "as_pattern_target" else part("parameter") or part("alias")
-        extra = [*node.children_by_field_name("name")[1:], *([caught] if caught else [])]
-        for each in extra if kind in ("as_pattern_target", "catch_clause", "type_switch_statement", "var_spec") else ():
+        if kind in ("as_pattern_target", "catch_clause", "type_switch_statement", "var_spec"):
+            self._bind_unplaced(node, body)
+        declaring_loop = kind in _LOOPS and (self.flat or part("kind") or any(c.type == ":=" for c in node.children))
+        if kind in _DECLARES or kind in _ASSIGNS or declaring_loop:
+            self._declare(node, body)
+
+    def _bind_unplaced(self, node: "Node", body: "Node") -> None:
+        part = node.child_by_field_name
+        caught = node if node.type == "as_pattern_target" else part("parameter") or part("alias")
+        for each in (*node.children_by_field_name("name")[1:], caught):
             for name in self._names(each) - self.shared:
                 self.locals.setdefault(name, []).append((body, False))
                 self.unplaced.add(name)
-        declaring_loop = kind in _LOOPS and (self.flat or part("kind") or any(c.type == ":=" for c in node.children))
-        if not (kind in _DECLARES or kind in _ASSIGNS or declaring_loop):
-            return
+
+    def _declare(self, node: "Node", body: "Node") -> None:
+        kind, part = node.type, node.child_by_field_name
         value, scope = part("right") or part("value"), node
         fresh = kind not in _LOOPS and value is not None and value.type in _FRESH | _SCALARS
         while scope.parent and scope != body and not scope.type.endswith(("block", "case", "_statement")):
@@ -134,12 +141,12 @@ class _Reader:
         left = part("left") or part("name")
         if using := node.children[0].type == "using":
             scope = body
+        only_assigns = kind in _ASSIGNS and not self.flat and not using
         for target in _targets(left):
             if target.type in _NAMES and (name := self.parsed.text(target)) not in self.shared:
-                if kind in _ASSIGNS and not self.flat and name not in self.locals and not using:
+                if only_assigns and name not in self.locals:
                     continue
-                if kind in _ASSIGNS and not self.flat and not using:
-                    scope = self.locals[name][0][0]  # it declares nothing, so it widens no scope
+                scope = self.locals[name][0][0] if only_assigns else scope  # it declares nothing, so it widens no scope
                 self.locals.setdefault(name, []).append((body if self.flat else scope, fresh and target == left))
 
     def _owner(self, node: "Node") -> str:
@@ -166,13 +173,7 @@ class _Reader:
             found.calls.append(CallSite(self._short(callee), _point(name), receiver))
             self.handled |= {callee.id, name.id, callee.named_children[0].id if member else 0}
         elif kind in _ASSIGNS or kind in _UPDATES or kind in _LOOPS:
-            left = part("left") or (node.named_children[0] if kind in _UPDATES else None)
-            for target in _targets(left):
-                self._write(target, node)
-            walked = part("right") if kind in _LOOPS else None
-            keyed = kind == "range_clause" and left is not None and left.named_child_count == 2  # never a channel
-            if walked and not keyed and walked.type not in _CALLS | _FRESH and self._owner(walked) != "fresh":
-                found.doubts.append((line, f"looping over `{self._short(walked)}` may use up an iterator"))
+            self._assign(node)
         elif node.id in self.handled:
             return
         elif kind in _MEMBERS:
@@ -182,6 +183,15 @@ class _Reader:
             self.handled.add(node.named_children[0].id)
         elif kind in _NAMES and self._owner(node) == "shared":
             found.outside.append((self.parsed.text(node), _point(node)))
+
+    def _assign(self, node: "Node") -> None:
+        left = node.child_by_field_name("left") or (node.named_children[0] if node.type in _UPDATES else None)
+        for target in _targets(left):
+            self._write(target, node)
+        walked = node.child_by_field_name("right") if node.type in _LOOPS else None
+        keyed = node.type == "range_clause" and left is not None and left.named_child_count == 2  # never a channel
+        if walked and not keyed and walked.type not in _CALLS | _FRESH and self._owner(walked) != "fresh":
+            self.found.doubts.append((_point(node)[0], f"looping over `{self._short(walked)}` may use up an iterator"))
 
     def _write(self, target: "Node", statement: "Node") -> None:
         line, written, whole = target.start_point[0] + 1, self._short(target), target.type in _NAMES

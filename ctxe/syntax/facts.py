@@ -8,7 +8,7 @@ replaced by the expression that gives its value. A type is an expression too, wh
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Final, Generic, TypeAlias, TypeGuard, TypeVar, get_args
+from typing import Final, Generic, TypeAlias, TypeGuard, TypeVar, get_args, overload
 
 import msgspec
 
@@ -399,12 +399,18 @@ def name_of(expression: Expr | Packed) -> str:
     return expression.module if isinstance(expression, Loaded) else ""
 
 
-def fields_with(expression: Expression[T] | End[T], convert: Callable[[T], int]) -> list[object]:
-    """Its fields, with each operand converted."""
-    fields = list(msgspec.structs.astuple(expression))
-    for at, is_one in _operands(type(expression)):
-        fields[at] = convert(fields[at]) if is_one else tuple(map(convert, fields[at]))
-    return fields
+@overload
+def numbered(fact: End[T], number: Callable[[T], int]) -> End[int]: ...
+@overload
+def numbered(fact: Expression[T], number: Callable[[T], int]) -> Packed: ...
+def numbered(fact: _Fact, number: Callable[[T], int]) -> _Fact:
+    """With a number in place of each operand."""
+    if not (operands := _operands(type(fact))):
+        return fact
+    fields = list(msgspec.structs.astuple(fact))
+    for at, is_one in operands:
+        fields[at] = number(fields[at]) if is_one else tuple(map(number, fields[at]))
+    return type(fact)(*fields)
 
 
 @cache

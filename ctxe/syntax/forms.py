@@ -249,9 +249,11 @@ def call(
     count = -1 if spread else len(arguments) + (trailing is not None)
     target = f.Member(f.CONSTRUCTOR, callee) if kind == f.AS_NEW else callee
     values: list[Expr] = []
-    for position, each in [*enumerate(arguments), *([(f.LAST, trailing)] if trailing else [])]:
+    for position, each in enumerate([*arguments, trailing] if trailing else arguments):
         if each.type in r.dialect.contextual:
-            r.expected[each.id] = f.Argument(position, count, target, generics, result, tuple(values[:4]))
+            r.expected[each.id] = f.Argument(
+                f.LAST if each is trailing else position, count, target, generics, result, tuple(values[:4])
+            )
         values.append(r.visit(each))
     value = f.Call(count, target, generics, tuple(values[:8]))
     if reference:

@@ -53,19 +53,10 @@ def guards(parsed: Parsed, line: int, column: int, within_line: int = 0) -> list
 def _guards(source: bytes, node: "Node", child: "Node") -> list[str]:
     """What it takes for child to run, given that node does."""
     kind = node.type
-    condition = node.child_by_field_name("condition")
     if kind in _IFS:
         return _branch(source, node, child)
-    if kind in _TERNARIES:
-        parts = [part for part in node.named_children if part.type != "comment"]
-        test = condition or parts[1]  # Python writes the test in the middle, and gives it no field
-        return [] if child == test else [f"if {_test(source, test, negated=child == parts[-1])}"]
-    if kind in _MODIFIERS and condition and child != condition:
-        return [f"{kind.removesuffix('_modifier')} {_test(source, condition)}"]
-    if kind in ("binary_expression", "boolean_operator") and child == node.child_by_field_name("right"):
-        left, operator = node.child_by_field_name("left"), node.child_by_field_name("operator")
-        if left and operator and operator.type in ("&&", "and", "||", "or"):
-            return [f"if {_test(source, left, negated=operator.type in ('||', 'or'))}"]
+    if kind in _TERNARIES or kind in _MODIFIERS or kind in ("binary_expression", "boolean_operator"):
+        return _in_expression(source, node, child)
     if kind in _LOOPS or kind in _HANDLERS or kind in _CASES:
         start = _body_start(node)
         if child.start_byte >= start and child.type not in _ELSES:
@@ -77,6 +68,19 @@ def _guards(source: bytes, node: "Node", child: "Node") -> list[str]:
     if kind in _DEFERRED:
         return [_DEFERRED[kind]]
     return ["in a closure"] if kind in _CLOSURES else []
+
+
+def _in_expression(source: bytes, node: "Node", child: "Node") -> list[str]:
+    condition, left, operator = map(node.child_by_field_name, ("condition", "left", "operator"))
+    if node.type in _TERNARIES:
+        parts = [part for part in node.named_children if part.type != "comment"]
+        test = condition or parts[1]  # with no field, it is in the middle
+        return [] if child == test else [f"if {_test(source, test, negated=child == parts[-1])}"]
+    if node.type in _MODIFIERS and condition and child != condition:
+        return [f"{node.type.removesuffix('_modifier')} {_test(source, condition)}"]
+    if left and operator and operator.type in ("&&", "and", "||", "or") and child == node.child_by_field_name("right"):
+        return [f"if {_test(source, left, negated=operator.type in ('||', 'or'))}"]
+    return []
 
 
 def _branch(source: bytes, node: "Node", child: "Node") -> list[str]:

@@ -35,11 +35,17 @@ class _Expressions:
         self._depth += 1
         if type(value) is f.Local:
             number = self._local(value)
-        elif type(value) is f.Member:  # by far the commonest
-            number = self.numbers.setdefault(f.Member(value.name, self.number(value.of)), len(self.numbers))
         else:
-            make = cast("Callable[..., Packed]", type(value))
-            flat = make(*f.fields_with(cast("f.Expression[Expr]", value), self.number))
+            flat: Packed
+            if type(value) is f.Member:  # the three commonest are spelled out, for speed
+                flat = f.Member(value.name, self.number(value.of))
+            elif type(value) is f.Call:
+                callee, generics = self.number(value.callee), self.number(value.generics)
+                flat = f.Call(value.count, callee, generics, tuple(map(self.number, value.arguments)))
+            elif type(value) is f.Type:
+                flat = f.Type(self.number(value.of), tuple(map(self.number, value.arguments)), value.is_path)
+            else:
+                flat = f.numbered(cast("f.Expression[Expr]", value), self.number)
             number = self.numbers.setdefault(flat, len(self.numbers))
         self._depth -= 1
         self._seen[id(value)] = number
@@ -125,9 +131,8 @@ def _body(r: Reader, expressions: _Expressions, edges: NDArray[np.int_], sources
 def _ends(r: Reader, number: Callable[[Expr], int], edges: NDArray[np.int_], sources: list[int]) -> list[f.PlacedEnd]:
     rows = [cell for position, end in enumerate(r.ends) for cell in (position, end.byte, 0, 0, 0, 0)]
     placed = np.frombuffer(_place(r.source, rows, edges, sources), np.int32).reshape(-1, f.REFERENCE_COLUMNS)
-    make: Callable[..., f.End[int]] = f.End
     return [
-        f.PlacedEnd(line, column, source, make(*f.fields_with(r.ends[at], number)))
+        f.PlacedEnd(line, column, source, f.numbered(r.ends[at], number))
         for at, line, column, source, *_ in placed.tolist()
     ]
 

@@ -17,6 +17,15 @@ SHORTEST_LINE = 16
 _VERSION = re.compile(r"(?<![\w.])v?[0-9]+\.[0-9]+\.[0-9]+(?![\w.])")
 
 
+def _first_lines(index: Index, names: list[str]) -> dict[str, dict[str, int]]:
+    """For each name, where each file first has it."""
+    places: dict[str, dict[str, int]] = defaultdict(dict)
+    for match in index.grep("|".join(map(escaped, names))) if names else ():
+        for name in _names(match.text[:2000]).intersection(names):
+            places[name].setdefault(match.path, match.line)
+    return places
+
+
 def leftover_clues(index: Index, changes: Sequence[Change], changed: frozenset[str]) -> Iterator[Clue]:
     """A name that no touched file has any more. If its definition went too, whatever still has it is wrong."""
     kept = {name for change in changes if change.after for name in _names(change.after.text)}
@@ -24,11 +33,7 @@ def leftover_clues(index: Index, changes: Sequence[Change], changed: frozenset[s
     gone = {it.name: change.path for change in changes for it in change.removed if it.name in dropped}
     names = sorted(dropped, key=lambda name: (name not in gone, -dropped[name], name))[:MOST_NAMES]
     defined = {symbol.name for symbol in index.graph.named(*names) if symbol.kind != "key"}
-    places: dict[str, dict[str, int]] = defaultdict(dict)
-    for match in index.grep("|".join(map(escaped, names))) if names else ():
-        for name in _names(match.text[:2000]).intersection(names):
-            places[name].setdefault(match.path, match.line)
-    for name, lines in places.items():
+    for name, lines in _first_lines(index, names).items():
         left = [path for path in lines if path not in changed and is_kept_current(index, path)]
         if name in gone and name not in defined:
             strength, why = 1.0, f"names `{name}`, which was removed from {gone[name]}"

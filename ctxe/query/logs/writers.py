@@ -128,8 +128,7 @@ def _fit(index: Index, line: LogLine, chunk: Chunk, statement: Statement) -> _Fi
     phrases = [it for it in placed if it is longest or it.starts_open or it.ends_open or " " in it.pieces[0]]
     if not is_the_message and not _says_enough(phrases, statement):
         return None
-    unexplained = sum(len(piece) for it in statement.literals if it not in placed for piece in it.pieces)
-    unexplained += 3 * (sum(map(len, longest.pieces)) - len(placed[longest]))
+    unexplained = _unexplained(statement, placed, longest)
     file_stem = chunk.path.rpartition("/")[2].partition(".")[0]
     score = len(covered) + UNEXPLAINED * min(unexplained, 60) + LOOSE_END * _loose_ends(longest, placed[longest], line)
     score += IS_THE_MESSAGE * is_the_message + IS_A_WRITER * statement.writes
@@ -141,6 +140,12 @@ def _fit(index: Index, line: LogLine, chunk: Chunk, statement: Statement) -> _Fi
     explained = frozenset(at for literal in phrases for at in placed[literal])
     holds = is_the_message or (statement.writes and any(literal.ends_open for literal in phrases))
     return _Fit(Writer(chunk, statement.first_line, statement.last_line), score, explained, holds)
+
+
+def _unexplained(statement: Statement, placed: dict[Literal, list[int]], longest: Literal) -> int:
+    """How much of the statement's text is not in the line. What the longest literal lacks counts most."""
+    missing = sum(len(piece) for it in statement.literals if it not in placed for piece in it.pieces)
+    return missing + 3 * (sum(map(len, longest.pieces)) - len(placed[longest]))
 
 
 def _places(literal: Literal, text: str) -> list[int]:

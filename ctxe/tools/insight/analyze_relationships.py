@@ -90,11 +90,7 @@ def run(request: Request, call: Call) -> Reply:
     with open_index(call.workspace, call.settings, graph=True) as index:
         target, deadline = file_or_symbol(index, request.target), time.monotonic() + request.timeout_seconds
         around = surroundings(index, target, request.max_depth or MODES[request.mode][0], cap, filters, deadline)
-        files = [
-            path for path in index.files if request.include_tests or path == target.path or not is_test(index, path)
-        ]
-        loop = loop_through(import_graph(index, files), target.path)
-        cycles = [" -> ".join(loop)] if loop else []
+        cycles = _cycles(index, target.path, request.include_tests)
         reply = Reply(target=name_of(target), circular_dependencies=cycles, cap_metadata={}, filter_diagnostics={})
         if request.mode != "quick" or request.only_critical_chain:
             reply.call_chains = _chains(index, target, request, deadline)
@@ -105,7 +101,8 @@ def run(request: Request, call: Call) -> Reply:
         shown = {(each.site.path, each.site.line) for each in around.kept} if request.fetch_source_context else set()
         texts = {path: index.lines(path) for path in {path for path, _ in shown}}
     while True:
-        _show(reply, request, around, cap, texts)
+        _show(reply, request, around, texts)
+        _count(reply, request, around, cap)
         # The cap gives way to the budget here, so that the picture and the counts stay true to each other.
         if not call.max_bytes or len(around.kept) < 2 or len(msgspec.json.encode(reply)) < 0.85 * call.max_bytes:
             return reply
@@ -114,7 +111,12 @@ def run(request: Request, call: Call) -> Reply:
         del around.kept[cap:]
 
 
-def _show(reply: Reply, request: Request, around: Surroundings, cap: int, texts: dict[str, list[str]]) -> None:
+def _cycles(index: Index, path: str, include_tests: bool) -> list[str]:
+    files = [each for each in index.files if include_tests or each == path or not is_test(index, each)]
+    return [" -> ".join(loop)] if (loop := loop_through(import_graph(index, files), path)) else []
+
+
+def _show(reply: Reply, request: Request, around: Surroundings, texts: dict[str, list[str]]) -> None:
     kept, form = around.kept, "" if request.only_critical_chain else request.visualization_format
     if form == "json":
         reply.graph = [
@@ -140,7 +142,10 @@ def _show(reply: Reply, request: Request, around: Surroundings, cap: int, texts:
             for each, (user, used) in zip(kept, ends, strict=True)
         )
         reply.visualization = diagram(form, _end(reply.target), arrows)
-    counts = Counter(around.excluded.values())
+
+
+def _count(reply: Reply, request: Request, around: Surroundings, cap: int) -> None:
+    kept, counts = around.kept, Counter(around.excluded.values())
     reply.cap_metadata = {
         "cap_requested": request.max_nodes or MODES[request.mode][1],
         "cap_applied": cap,
@@ -202,7 +207,11 @@ def _chains(index: Index, target: Span, request: Request, deadline: float) -> di
         chains["paths"] = list(dict.fromkeys(written.values()))[: request.call_chain_max_paths]
         chains["average_length"] = ratio(sum(len(ways[key]) - 1 for key in ends), len(ends))
     if request.entry_points_detection:
-        handlers = {entry.handler for entry in index.graph.entries()}
-        callers = [(each.key, each.symbol) for each in kept if not each.outgoing and each.symbol]
-        chains["entry_points"] = [key for key, symbol in callers if symbol.id in handlers or entry_reason(symbol)]
+        chains["entry_points"] = _entry_points(index, kept)
     return chains
+
+
+def _entry_points(index: Index, kept: list[Neighbour]) -> list[str]:
+    handlers = {entry.handler for entry in index.graph.entries()}
+    callers = [(each.key, each.symbol) for each in kept if not each.outgoing and each.symbol]
+    return [key for key, symbol in callers if symbol.id in handlers or entry_reason(symbol)]

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -114,20 +115,7 @@ def _strategy(request: Request) -> str:
 
 def _scored(index: Index, request: Request, strategy: str, files: Mapping[str, File]) -> dict[Chunk, dict[str, float]]:
     """Each candidate's score, as factors."""
-    corpus = corpus_of(index)
-    scores = np.zeros(len(corpus.file_of))
-    if strategy == "vector":
-        scores = np.nan_to_num(similarities(index, request.query))
-    else:
-        found = candidates(index, request.query, enhance=request.enhance_query)
-        for name, part in found.weighted().items():
-            if strategy != "text" or "meaning" not in name:
-                scores[found.rows] += part
-        scores *= found.usual_prior[corpus.file_of]
-        if found.weak:
-            index.notices.append("Nothing matches the query well; this is the nearest code.")
-        if found.lexical_because and strategy != "text":
-            index.notices.append(f"Ranked by words alone. {found.lexical_because}")
+    corpus, scores = corpus_of(index), _scores(index, request, strategy)
     rows = np.flatnonzero((scores > 0) & np.isin(corpus.chunks["file"], [file.id for file in files.values()]))
     best = (each for each in best_chunks(index, rows, scores) if is_kind(each[0].kind, request.symbol_types))
     scored = {chunk: {"base": score} for chunk, score in islice(best, CANDIDATES)}
@@ -146,3 +134,19 @@ def _scored(index: Index, request: Request, strategy: str, files: Mapping[str, F
         if request.prefer_implementation_over_tests and is_test(index, chunk.path):
             factors["test"] = TEST_WEIGHT
     return scored
+
+
+def _scores(index: Index, request: Request, strategy: str) -> NDArray[np.floating]:
+    if strategy == "vector":
+        return np.nan_to_num(similarities(index, request.query))
+    scores = np.zeros(len((corpus := corpus_of(index)).file_of))
+    found = candidates(index, request.query, enhance=request.enhance_query)
+    for name, part in found.weighted().items():
+        if strategy != "text" or "meaning" not in name:
+            scores[found.rows] += part
+    scores *= found.usual_prior[corpus.file_of]
+    if found.weak:
+        index.notices.append("Nothing matches the query well; this is the nearest code.")
+    if found.lexical_because and strategy != "text":
+        index.notices.append(f"Ranked by words alone. {found.lexical_because}")
+    return scores

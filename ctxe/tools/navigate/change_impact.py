@@ -1,7 +1,7 @@
 """change_impact: what a change reaches."""
 
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Container, Sized
 from itertools import groupby
 from typing import Annotated
 
@@ -17,13 +17,14 @@ from ctxe.analysis.runners import commands_for
 from ctxe.analysis.withdrawn import broken_imports, stranded_requests
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.git import in_repository, merge_base
-from ctxe.graph.rows import Reference
+from ctxe.graph.rows import Reference, Symbol
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
-from ctxe.query.occurrences import summary
+from ctxe.query.occurrences import Occurrence, summary
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import SURE, with_members
+from ctxe.syntax.definitions import Definition
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, Place, counted, listing, shown_of
 
@@ -126,30 +127,26 @@ def _places(sites: list[Reference]) -> str:
     return listing([f"{site.path}:{site.line}" for site in sites[:3]], len(sites))
 
 
-def run(request: Request, call: Call) -> Reply:
-    with open_index(call.workspace, call.settings, graph=True, thorough=request.diff or bool(request.base)) as index:
-        named = [resolve(index, written) for written in request.symbols]
-        files = [path for given in request.files for path in index.files_under(index.checked_path(given))]
-        changes = _edits(index, request.base, alone=not (named or files)) if request.diff or request.base else []
-        edited = touched_symbols(index, changes)
-        symbols = [*with_members(index, named), *index.graph.in_files(*files), *edited]
-        removed = [(change, definition) for change in changes for definition in change.removed]
-        sites = [site for pair in removed for site, _ in leftovers(index, *pair)]
-        sites += [site for change in changes for site, _ in broken_imports(index, change)]
-        sites += [site for change in changes for site in stranded_requests(index, change)]
-        found = impact.reach(index, symbols, request.depth, sites)
-        overrides, subclasses = impact.heirs(index, symbols)
-        paths = sorted({*files, *(symbol.path for symbol in named), *(change.path for change in changes)})
-        opaque = sorted(set(paths) - {symbol.path for symbol in symbols} - {change.path for change, _ in removed})
-        public = sorted(symbols, key=lambda symbol: symbol.visibility == "private")
-        reached = {(each.site.path, each.site.line) for each in found.dependents}
-        loose = beyond_the_graph(index, public, [gone for _, gone in removed])
-        loose = [each for each in loose if (each.path, each.line) not in reached]
-        unsought = max(0, len(symbols) - MAX_NAMES) + max(0, len(removed) - MAX_NAMES)
-        blind = bool(opaque or loose or unsought)
-        risk, reason = impact.risk(index, symbols, found, len(overrides) + len(subclasses), blind)
-        indexed = index.files
+def _asked(index: Index, request: Request) -> tuple[list[Symbol], list[str], list[Change]]:
+    named = [resolve(index, written) for written in request.symbols]
+    files = [path for given in request.files for path in index.files_under(index.checked_path(given))]
+    return named, files, _edits(index, request.base, alone=not (named or files)) if request.diff or request.base else []
 
+
+def _stranded(index: Index, changes: list[Change]) -> list[Reference]:
+    """The uses of what has been removed."""
+    sites = [site for change in changes for gone in change.removed for site, _ in leftovers(index, change, gone)]
+    sites += [site for change in changes for site, _ in broken_imports(index, change)]
+    return sites + [site for change in changes for site in stranded_requests(index, change)]
+
+
+def _loose(index: Index, symbols: list[Symbol], removed: list[Definition], found: impact.Reach) -> list[Occurrence]:
+    public = sorted(symbols, key=lambda symbol: symbol.visibility == "private")
+    reached = {(each.site.path, each.site.line) for each in found.dependents}
+    return [each for each in beyond_the_graph(index, public, removed) if (each.path, each.line) not in reached]
+
+
+def _unseen(found: impact.Reach, loose: list[Occurrence], unsought: int, opaque: list[str]) -> list[str]:
     unseen = ["uses by reflection, configuration or code outside the workspace"]
     if found.guesses:
         unseen.append(f"{counted(len(found.guesses), 'possible use')} by name alone ({_places(found.guesses)})")
@@ -159,43 +156,51 @@ def run(request: Request, call: Call) -> Reply:
         unseen.append(f"uses in strings, templates and skipped files of {counted(unsought, 'changed name')}")
     if opaque:
         unseen.append(f"what depends on {listing(opaque[:3], len(opaque))}, where no definition changes")
-    history = co_changes(call.workspace, paths)
-    changed = (
-        [symbol.qualified for symbol in (*named, *edited)]
-        + files
-        + [f"{gone.qualified} (removed)" for _, gone in removed]
-    )
-    dependents = [
-        Dependent(
-            each.symbol.qualified if each.symbol else "(top level)",
-            each.site.path,
-            each.site.line,
-            each.distance,
-            each.site.confidence,
-        )
-        for each in found.dependents
-    ]
-    changed = changed or opaque
-    whole: dict[str, Sized] = {
-        "changed": changed,
-        "dependents": dependents,
-        "overrides": overrides,
-        "subclasses": subclasses,
-        "tests": found.tests,
-    }
+    return unseen
+
+
+def _dependent(it: impact.Dependent) -> Dependent:
+    name = it.symbol.qualified if it.symbol else "(top level)"
+    return Dependent(name, it.site.path, it.site.line, it.distance, it.site.confidence)
+
+
+def _companions(call: Call, paths: list[str], indexed: Container[str]) -> list[Companion] | None:
+    if (history := co_changes(call.workspace, paths)) is None:
+        return None
+    return [Companion(it.path, it.together, it.commits) for it in history if it.path in indexed][:5]
+
+
+def run(request: Request, call: Call) -> Reply:
+    with open_index(call.workspace, call.settings, graph=True, thorough=request.diff or bool(request.base)) as index:
+        named, files, changes = _asked(index, request)
+        edited = touched_symbols(index, changes)
+        symbols = [*with_members(index, named), *index.graph.in_files(*files), *edited]
+        removed = [definition for change in changes for definition in change.removed]
+        found = impact.reach(index, symbols, request.depth, _stranded(index, changes))
+        overrides, subclasses = impact.heirs(index, symbols)
+        paths = sorted({*files, *(symbol.path for symbol in named), *(change.path for change in changes)})
+        opaque = sorted(set(paths) - {symbol.path for symbol in symbols} - {it.path for it in changes if it.removed})
+        loose = _loose(index, symbols, removed, found)
+        unsought = max(0, len(symbols) - MAX_NAMES) + max(0, len(removed) - MAX_NAMES)
+        blind = bool(opaque or loose or unsought)
+        risk, reason = impact.risk(index, symbols, found, len(overrides) + len(subclasses), blind)
+        indexed = index.files
+
+    changed = [*(it.qualified for it in (*named, *edited)), *files, *(f"{it.qualified} (removed)" for it in removed)]
+    changed, dependents = changed or opaque, list(map(_dependent, found.dependents))
+    whole: dict[str, Sized] = {"changed": changed, "dependents": dependents, "overrides": overrides}
+    whole |= {"subclasses": subclasses, "tests": found.tests, "files": {each.site.path for each in found.dependents}}
     return Reply(
         risk=risk,
         reason=reason if paths else "there are no changes",
         changed=changed[:MAX_NAMED],
         dependents=dependents[: request.limit],
         by_distance=dict(Counter(each.distance for each in dependents)),
-        overrides=[Place.of(symbol) for symbol in overrides[:MAX_NAMED]],
-        subclasses=[Place.of(symbol) for symbol in subclasses[:MAX_NAMED]],
+        overrides=list(map(Place.of, overrides[:MAX_NAMED])),
+        subclasses=list(map(Place.of, subclasses[:MAX_NAMED])),
         tests=found.tests[:MAX_NAMED],
         test_commands=commands_for(call.workspace.root, found.tests[:MAX_NAMED]),
-        changed_together=None
-        if history is None
-        else [Companion(each.path, each.together, each.commits) for each in history if each.path in indexed][:5],
-        totals={name: len(items) for name, items in whole.items()} | {"files": len({each.path for each in dependents})},
-        unseen=unseen,
+        changed_together=_companions(call, paths, indexed),
+        totals={name: len(items) for name, items in whole.items()},
+        unseen=_unseen(found, loose, unsought, opaque),
     )

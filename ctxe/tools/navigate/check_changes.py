@@ -1,7 +1,7 @@
 """check_changes: what the uncommitted edits broke."""
 
 import os
-from collections.abc import Sized
+from collections.abc import Collection, Sized
 from typing import Annotated
 
 import msgspec
@@ -9,12 +9,13 @@ from msgspec import Meta
 
 from ctxe.analysis import impact
 from ctxe.analysis.breakage import Problem, problems, touched_symbols
-from ctxe.analysis.changes import Change, uncommitted
+from ctxe.analysis.changes import Change, Changes, uncommitted
 from ctxe.analysis.exposure import Exposed, exposed
 from ctxe.analysis.history import fork_point
 from ctxe.analysis.omissions.missing import Missing, missing
 from ctxe.analysis.runners import commands_for
 from ctxe.errors import InvalidParams
+from ctxe.graph.rows import Symbol
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -22,7 +23,7 @@ from ctxe.languages import GRAMMARS
 from ctxe.query.uses import CALLS, SURE, best_first, is_fully_bound, uses_of
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import Place, counted, listing, shown_of
-from ctxe.workspace import is_under
+from ctxe.workspace import Workspace, is_under
 
 MAX_PROBLEMS, MAX_CALLERS, MAX_NAMED = 50, 15, 6
 
@@ -128,35 +129,23 @@ def _can_be_checked(index: Index, change: Change) -> bool:
     return is_read or index.attributes.classify(change.path) == "docs"
 
 
-def run(request: Request, call: Call) -> Reply:
-    workspace = call.workspace
-    paths = [workspace.relative(given) for given in request.files]
-    with open_index(workspace, call.settings, graph=True, thorough=True) as index:
-        changes = uncommitted(index, fork_point(workspace.root, request.base), paths)
-        for path in paths:
-            if not os.path.lexists(workspace.root / path) and not any(
-                is_under(name, path) for name in changes.everything
-            ):
-                raise InvalidParams(f"{path} neither exists nor was deleted. Give a path from the root.", path=path)
-        found = problems(index, changes.files)
-        broken = {each.path for each in found}
-        forgotten = missing(index, changes.files, changes.everything, broken) if changes.compared else []
-        edited = changes.files if changes.compared or paths else []
-        changed = touched_symbols(index, edited)
-        names = {symbol.id: symbol.qualified for symbol in changed}
-        reported = {(each.path, each.line) for each in found}
-        callers = {
-            (site.path, site.line): Caller(site.path, site.line, names[site.target])
-            for site in best_first(index, uses_of(index, names))
-            if site.kind in CALLS and site.confidence in SURE and site.path not in changes.everything
-            if (site.path, site.line) not in reported
-        }
-        overrides, subclasses = impact.heirs(index, [symbol for symbol in changed if symbol.kind == "method"])
-        tests = impact.closest_tests(index, changed, {change.path for change in edited}, broken)
-        at_risk = [each for each in exposed(index, edited) if (each.path, each.line) not in reported]
-        unchecked = [change.path for change in edited if not _can_be_checked(index, change)]
-        shallow = [change.path for change in edited if change.touched and not is_fully_bound(index, change.path)]
+def _check_paths(workspace: Workspace, paths: list[str], changed: Collection[str]) -> None:
+    for path in paths:
+        if not os.path.lexists(workspace.root / path) and not any(is_under(name, path) for name in changed):
+            raise InvalidParams(f"{path} neither exists nor was deleted. Give a path from the root.", path=path)
 
+
+def _callers(index: Index, changed: list[Symbol], touched: Collection[str]) -> list[Caller]:
+    names = {symbol.id: symbol.qualified for symbol in changed}
+    sites = [
+        site for site in best_first(index, uses_of(index, names)) if site.kind in CALLS and site.confidence in SURE
+    ]
+    by_line = {(site.path, site.line): names[site.target] for site in sites if site.path not in touched}
+    return [Caller(path, line, name) for (path, line), name in by_line.items()]
+
+
+def _unseen(index: Index, changes: Changes, edited: list[Change]) -> list[str]:
+    shallow = [change.path for change in edited if change.touched and not is_fully_bound(index, change.path)]
     unseen = ["types, behaviour, and uses that the graph cannot bind"]
     if not changes.compared:
         unseen.append("signatures and removed names, which need git's history")
@@ -164,6 +153,28 @@ def run(request: Request, call: Call) -> Reply:
         unseen.append(f"uses in other files of {listing(shallow[:3], len(shallow))}")
     if changes.unread:
         unseen.append(f"{listing(changes.unread[:3], len(changes.unread))} (not indexed)")
+    return unseen
+
+
+def run(request: Request, call: Call) -> Reply:
+    workspace = call.workspace
+    paths = [workspace.relative(given) for given in request.files]
+    with open_index(workspace, call.settings, graph=True, thorough=True) as index:
+        changes = uncommitted(index, fork_point(workspace.root, request.base), paths)
+        _check_paths(workspace, paths, changes.everything)
+        found = problems(index, changes.files)
+        broken = {each.path for each in found}
+        forgotten = missing(index, changes.files, changes.everything, broken) if changes.compared else []
+        edited = changes.files if changes.compared or paths else []
+        changed = touched_symbols(index, edited)
+        reported = {(each.path, each.line) for each in found}
+        callers = [it for it in _callers(index, changed, changes.everything) if (it.path, it.line) not in reported]
+        overrides, subclasses = impact.heirs(index, [symbol for symbol in changed if symbol.kind == "method"])
+        tests = impact.closest_tests(index, changed, {change.path for change in edited}, broken)
+        at_risk = [each for each in exposed(index, edited) if (each.path, each.line) not in reported]
+        unchecked = [change.path for change in edited if not _can_be_checked(index, change)]
+        unseen = _unseen(index, changes, edited)
+
     unchecked += changes.unread
     whole: dict[str, Sized] = {
         "problems": found,
@@ -182,9 +193,9 @@ def run(request: Request, call: Call) -> Reply:
         at_risk=at_risk[:MAX_CALLERS],
         unchecked_files=unchecked[:MAX_NAMED],
         files=[change.path for change in changes.files[:MAX_PROBLEMS]],
-        untouched_callers=list(callers.values())[:MAX_CALLERS],
-        subclasses=[Place.of(symbol) for symbol in subclasses[:MAX_NAMED]],
-        overrides=[Place.of(symbol) for symbol in overrides[:MAX_NAMED]],
+        untouched_callers=callers[:MAX_CALLERS],
+        subclasses=list(map(Place.of, subclasses[:MAX_NAMED])),
+        overrides=list(map(Place.of, overrides[:MAX_NAMED])),
         tests=tests[:MAX_NAMED],
         test_commands=commands_for(workspace.root, tests[:MAX_NAMED]),
         totals={name: len(items) for name, items in whole.items()},

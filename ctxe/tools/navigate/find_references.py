@@ -171,22 +171,16 @@ def run(request: Request, call: Call) -> Reply:
         counted_already = {(found.path, found.line, found.column) for found in (*unbound, *everywhere)}
         others = [each for each in others if (each.path, each.line, each.column) not in counted_already]
 
-    note = _note(symbol.name, unbound, plausible, others)
-    if rename:
-        note = f"{counted(len(rename.doubtful), 'other line')} in code, strings or config may need to change too."
-        if not rename.doubtful:
-            note = f"`{symbol.name}` is written nowhere else but in comments and docs, or for something else."
-        if symbol.kind == "method":
-            note += " Not checked: whether a library needs this name, for an interface, a base class or a callback."
+    note = _rename_note(symbol, rename) if rename else _note(symbol.name, unbound, plausible, others)
     if not missed.fully_bound:
         note += " In this language names are bound only within a file: uses elsewhere match by name alone."
-    counts, end = Counter(found.confidence for found in references), request.offset + len(page)
+    end = request.offset + len(page)
     return Reply(
         definition=Place.of(symbol),
         references=[_use(found, names.get(found.source, ""), rename, access.get(found)) for found in page],
         total=len(references),
         files=len({found.path for found in references}),
-        by_confidence={confidence: counts[confidence] for confidence in CONFIDENCES if counts[confidence]},
+        by_confidence=_by_confidence(references),
         offset=request.offset,
         next_offset=end if end < len(references) else None,
         unbound=len(unbound),
@@ -195,6 +189,11 @@ def run(request: Request, call: Call) -> Reply:
         doubtful=list(dict.fromkeys(f"{each} {each.kind}" for each in rename.doubtful)) if rename else [],
         in_docs=list(dict.fromkeys(map(str, rename.prose))) if rename else [],
     )
+
+
+def _by_confidence(references: list[Reference]) -> dict[str, int]:
+    counts = Counter(found.confidence for found in references)
+    return {confidence: counts[confidence] for confidence in CONFIDENCES if counts[confidence]}
 
 
 def _with_access(
@@ -258,6 +257,15 @@ def _as_references(index: Index, symbol: Symbol, spelled: list[Occurrence]) -> l
         place = (each.path, each.line, each.column, each.name)
         found.append(Reference(*place, "string", "possible", source, symbol.id, None, (), ""))
     return found
+
+
+def _rename_note(symbol: Symbol, rename: Renaming) -> str:
+    note = f"{counted(len(rename.doubtful), 'other line')} in code, strings or config may need to change too."
+    if not rename.doubtful:
+        note = f"`{symbol.name}` is written nowhere else but in comments and docs, or for something else."
+    if symbol.kind == "method":
+        note += " Not checked: whether a library needs this name, for an interface, a base class or a callback."
+    return note
 
 
 def _note(name: str, unbound: list[Reference], plausible: list[Reference], others: list[Occurrence]) -> str:

@@ -1,6 +1,7 @@
 """A graph over files that are only in memory, kept current through the calls that the indexer makes."""
 
 import re
+import tomllib
 from itertools import count
 from pathlib import Path
 
@@ -14,22 +15,29 @@ from ctxe.languages.payload import file_payload
 from ctxe.store.rows import File
 from ctxe.syntax.finding import definitions
 
+LANGUAGES = Path(__file__).parent / "languages"  # a folder each, and one for the cases that span several
+
 
 def _split(marker, text):
     pieces = re.split(rf"^{marker} (.+)\n", text, flags=re.MULTILINE)
     return dict(zip(pieces[1::2], pieces[2::2], strict=True))
 
 
-def _cases(folder):
+def _cases(kind):
     """In its files, "=== rule" starts a case and "--- path" a file of that case."""
     return {
-        f"{file.stem}: {rule}": _split("---", text)
-        for file in sorted((Path(__file__).parent / folder).glob("*.txt"))
+        f"{file.parent.name}: {rule}": _split("---", text)
+        for file in sorted(LANGUAGES.glob(f"*/{kind}*.txt"))
         for rule, text in _split("===", file.read_text("utf-8")).items()
     }
 
 
-CASES, WIRING_CASES = _cases("graph_cases"), _cases("wiring_cases")
+def syntax_cases(kind):
+    files = sorted(LANGUAGES.glob("*/syntax.toml"))
+    return [case for file in files for case in tomllib.loads(file.read_text("utf-8")).get(kind, ())]
+
+
+CASES, WIRING_CASES = _cases("binding"), _cases("wiring")
 MARKS = {"exact": "", "high": "", "likely": "~", "possible": "?"}
 
 

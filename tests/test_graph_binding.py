@@ -1,4 +1,4 @@
-"""Each binding rule has a case in graph_cases/. What follows `=>>` on a line says how the names on that line bind:
+"""Each binding rule has a case in languages/*/binding.txt. What follows `=>>` says how its line's names bind:
 
 name Target          exact or high, to that qualified name; `path:Target` or `Target@line` where that is not enough
 name ~Target         likely; `?Target` is possible

@@ -39,7 +39,7 @@ def edit(chance, texts, originals):
 
 def exercise(language, seed, rounds):
     chance = random.Random(seed)
-    cases = [files for case, files in ALL_CASES.items() if case.startswith(language)]
+    cases = [files for case, files in ALL_CASES.items() if case.startswith(f"{language}:")]
     # The first case stays at the root, where its manifest is. The rest are namesakes for it to be confused by.
     originals = {
         f"{f'part{number}/' if number else ''}{path}": text

@@ -1,4 +1,4 @@
-"""Each framework has a case in wiring_cases/. What follows `=>>` on a line is where that line's wires and keys lead:
+"""Each framework has a case in languages/*/wiring.txt. What follows `=>>` is where its line's wires and keys lead:
 qualified names, each after `~` if it is only likely and `?` if only possible, or else `nothing`.
 """
 

@@ -17,6 +17,11 @@ SHORTEST_LINE = 16
 _VERSION = re.compile(r"(?<![\w.])v?[0-9]+\.[0-9]+\.[0-9]+(?![\w.])")
 
 
+def _dropped(changes: Sequence[Change]) -> Counter[str]:
+    kept = {name for change in changes if change.after for name in _names(change.after.text)}
+    return Counter(name for change in changes for name in _names("\n".join(change.removed_lines)) - kept)
+
+
 def _first_lines(index: Index, names: list[str]) -> dict[str, dict[str, int]]:
     """For each name, where each file first has it."""
     places: dict[str, dict[str, int]] = defaultdict(dict)
@@ -28,8 +33,7 @@ def _first_lines(index: Index, names: list[str]) -> dict[str, dict[str, int]]:
 
 def leftover_clues(index: Index, changes: Sequence[Change], changed: frozenset[str]) -> Iterator[Clue]:
     """A name that no touched file has any more. If its definition went too, whatever still has it is wrong."""
-    kept = {name for change in changes if change.after for name in _names(change.after.text)}
-    dropped = Counter(name for change in changes for name in _names("\n".join(change.removed_lines)) - kept)
+    dropped = _dropped(changes)
     gone = {it.name: change.path for change in changes for it in change.removed if it.name in dropped}
     names = sorted(dropped, key=lambda name: (name not in gone, -dropped[name], name))[:MOST_NAMES]
     defined = {symbol.name for symbol in index.graph.named(*names) if symbol.kind != "key"}

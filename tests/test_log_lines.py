@@ -45,7 +45,10 @@ FILES = {
                 LOG.warn("Lost " + count + " packets from "
                     + address + ", reconnecting");
                 // LOG.info("Nothing writes this comment");
+                LOG.info("{} = {}", QUEUE_LIMIT, Integer.getInteger(QUEUE_LIMIT));
+                LOG.info("LEADING");
             }
+            static final String QUEUE_LIMIT = "peer.queue.limit";
         }
         """,
     "queue.ts": """
@@ -94,6 +97,9 @@ CASES = {
     'web-1  | {"level":"info","msg":"saved snapshot","path":"/a","bytes":4}': ["store.go:8"],
     'level=WARN msg="slow disk" took=2s err="cannot open segment \\"a\\": EOF"': ["store.go:9", "store.go:10"],
     "10:00 [main] INFO  Peer 3 joined with epoch 12": ["Peer.java:3"],
+    "10:00 INFO - peer.queue.limit = 60": ["Peer.java:7"],
+    "10:00 INFO - LEADING": ["Peer.java:8"],
+    "10:00 INFO - The state is LEADING": [],
     "WARN Lost 4 packets from /10.0.0.1:80, reconnecting": ["Peer.java:4"],
     json.dumps({"log": "[worker] Job 4 failed after 3 tries\n", "stream": "stderr"}): ["queue.ts:2"],
     '{"level":30,"size":0,"msg":"queue drained"}': ["queue.ts:3"],

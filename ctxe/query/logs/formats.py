@@ -5,7 +5,7 @@ It reads the chunk's text and no tree, so it serves every language alike, and th
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
@@ -30,6 +30,7 @@ _WRITES = re.compile(
     r"(?i:log|print|warn|err|exception|raise|throw|panic|fatal|fail|bail|abort|console|echo|puts|die\b|ensure!|anyhow!)"
     r"|\b(?i:info|debug|trace|notice|critical|crit|msg)\w{0,12}!?\(|\.(?:expect|context|with_context|write\w*)\("
 )
+_CONSTANT = re.compile(r"\b([A-Z][A-Z0-9_]{2,})(?: ?: ?[\w&' ]+)? *=\s*$")
 _COMPARES = re.compile(r"\b(?:assert\w+|expect\(.*\)\.|Contains|[cC]ontains|[sS]tarts_?[wW]ith|HasPrefix)|[=!]= *$")
 
 
@@ -52,7 +53,12 @@ class Statement:
     @property
     def writes(self) -> bool:
         """Whether it looks like a call of a logger, or the making of an error."""
-        return bool(_WRITES.search(self.opening)) and not _COMPARES.search(self.opening)
+        return bool(_WRITES.search(self.opening)) and not self.constant and not _COMPARES.search(self.opening)
+
+    @property
+    def constant(self) -> str:
+        """The name that it gives to its text, if that is all it does."""
+        return found[1] if (found := _CONSTANT.search(self.opening)) and len(self.literals) == 1 else ""
 
 
 def statements_in(chunk: Chunk, language: str) -> list[Statement]:
@@ -72,6 +78,18 @@ def statements_in(chunk: Chunk, language: str) -> list[Statement]:
         if not is_a_docstring and (literals := tuple(it for string in strings for it in _literals(text, string))):
             statements.append(Statement(first, last, opening, literals))
     return statements
+
+
+def writing_the_constant(definition: Statement, chunk: Chunk) -> Iterator[Statement]:
+    """The calls such as `log.info("{} = {}", LIMIT_KEY, limit)`, each with the constant's text for its own."""
+    text = chunk.content
+    for use in re.finditer(rf"\b{definition.constant}\b(?! *=)", text):
+        start = _start_of_the_call(text, use.start())
+        first, last = (chunk.start_line + text.count("\n", 0, at) for at in (start, use.end()))
+        literal = replace(definition.literals[0], starts_open=True, ends_open=True)
+        # Only the call itself counts, and not a word in its arguments.
+        if (statement := Statement(first, last, text[start : use.start()].partition("(")[0] + "(", (literal,))).writes:
+            yield statement
 
 
 @cache

@@ -17,7 +17,7 @@ from ctxe.indexing import terms
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS
-from ctxe.query.logs.formats import Literal, Statement, statements_in
+from ctxe.query.logs.formats import Literal, Statement, statements_in, writing_the_constant
 from ctxe.query.logs.lines import LONGEST, LogLine, level_in, read_log_line
 from ctxe.search.corpus import corpus_of
 from ctxe.search.lexical import Posting, postings, rarity
@@ -35,7 +35,7 @@ UNEXPLAINED = -0.3  # for each character of the statement's other strings
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][A-Za-z_]*")
 _QUOTE, _BETWEEN_WORDS = r"""["'`](?:[\[( ]|%[a-z]:? |\$?\{[\w.]*\}:? )?""", r"[ .:,'\]/-]{1,3}"
-_BEFORE_A_VALUE = r"""[ :=(\[']*(?:[%{$]|["'] ?[+,)])"""
+_BEFORE_A_VALUE = r"""[ :=(\[']*(?:0x)?(?:[%{$]|["'] ?[+,)])"""
 _OPENING = re.compile(
     rf"{_QUOTE}({_PLAIN_WORD.pattern})(?:{_BETWEEN_WORDS}({_PLAIN_WORD.pattern})|(?={_BEFORE_A_VALUE}))"
 )
@@ -69,7 +69,10 @@ def writers_of(index: Index, lines: Sequence[str]) -> list[list[Writer]]:
         for chunk in index.chunks(sorted(ids | _by_words(index, [by_term[term] for term in own]))).values():
             if chunk.id not in statements:
                 statements[chunk.id] = statements_in(chunk, index.files[chunk.path].language)
-            fits += [fit for it in statements[chunk.id] if (fit := _fit(index, line, chunk, it))]
+            held = [(chunk, statement) for statement in statements[chunk.id]]
+            for constant in (it for it in statements[chunk.id] if it.constant and _places(it.literals[0], line.text)):
+                held += [(it, use) for it in index.chunks_of(chunk.path) for use in writing_the_constant(constant, it)]
+            fits += [fit for pair in held if (fit := _fit(index, line, *pair))]
         found.append(sorted(fits, key=lambda fit: -fit.score))
     # Of twins, the one in the code that is known to have run is likelier.
     sure = [fits[0].writer.chunk for fits in found if fits and (not fits[1:] or fits[1].score < fits[0].score)]
@@ -126,13 +129,15 @@ def _fit(index: Index, line: LogLine, chunk: Chunk, statement: Statement) -> _Fi
     is_the_message = _is_the_message(longest, placed[longest], line) and statement.writes
     # Single words are as a rule the keys of fields, which many statements share.
     phrases = [it for it in placed if it is longest or it.starts_open or it.ends_open or " " in it.pieces[0]]
-    if not is_the_message and not _says_enough(phrases, statement):
+    has_its_level = bool(line.level) and line.level == level_in(statement.opening)
+    is_all_it_says = has_its_level and statement.writes and _stands_alone(placed[longest], line)
+    if not (is_the_message or is_all_it_says or _says_enough(phrases, statement)):
         return None
     unexplained = _unexplained(statement, placed, longest)
     file_stem = chunk.path.rpartition("/")[2].partition(".")[0]
     score = len(covered) + UNEXPLAINED * min(unexplained, 60) + LOOSE_END * _loose_ends(longest, placed[longest], line)
     score += IS_THE_MESSAGE * is_the_message + IS_A_WRITER * statement.writes
-    score += SAME_LEVEL * bool(line.level and line.level == level_in(statement.opening))
+    score += SAME_LEVEL * has_its_level
     score += NAMES_ITS_FILE * bool(
         re.search(rf"[./\[]{re.escape(file_stem)}\b|\b{re.escape(file_stem)}[.@]", line.text)
     )
@@ -180,6 +185,13 @@ def _is_the_message(literal: Literal, places: list[int], line: LogLine) -> bool:
     starts, ends = literal.starts_open or places[0] == 0, literal.ends_open or places[-1] == line.message_end - 1
     is_much_of_it = len(places) >= min(LOGGED_LETTERS, line.message_end)
     return places[-1] < line.message_end and starts and ends and is_much_of_it
+
+
+def _stands_alone(places: list[int], line: LogLine) -> bool:
+    """Whether a word is all that follows the logger's own prefix."""
+    before = line.text[: places[0]].rstrip()
+    follows_a_prefix = before.endswith((" -", "]", "|")) or level_in(before.rpartition(" ")[2]) == line.level
+    return len(places) >= LOGGED_LETTERS // 2 and places[-1] == len(line.text) - 1 and follows_a_prefix
 
 
 def _says_enough(literals: list[Literal], statement: Statement) -> bool:

@@ -5,11 +5,13 @@ import json
 import re
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from streaming import chat
 
 from ctxe.ask.investigation import run_ask
 from ctxe.config import load_settings
@@ -24,13 +26,14 @@ SHOP = {path.relative_to(SHOP_FOLDER).as_posix(): path.read_text() for path in s
 QUESTION = "How does apply_discount validate a discount code?"
 ANSWER = "`apply_discount` calls `validate_code` before it stores the discount [@Cart.apply_discount]."
 KEY = "key-of-the-test-0123456789"
+EVENTS = {"Content-Type": "text/event-stream"}
 HANG, DROP = object(), object()
 
 
 @dataclass
 class Raw:
     status: int = 200
-    body: str = ""
+    body: str | Iterable[str] = ""  # pieces are sent as they come
     headers: dict = field(default_factory=dict)
 
 
@@ -58,6 +61,7 @@ class Provider:
         self.script, self.requests, self.times, self.keys = [ANSWER], [], [], []
         self.release = threading.Event()
         self.ids = {}
+        self.streams = True  # or else it ignores a request for that
         provider = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -71,7 +75,8 @@ class Provider:
                     for name, value in {"Content-Type": "application/json", **reply.headers}.items():
                         self.send_header(name, value)
                     self.end_headers()
-                    self.wfile.write(reply.body.encode())
+                    for piece in [reply.body] if isinstance(reply.body, str) else reply.body:
+                        self.wfile.write(piece.encode())
                 except ConnectionError:
                     pass  # the test killed the client
 
@@ -101,7 +106,10 @@ class Provider:
         choice = {"index": 0, "finish_reason": message.pop("finish_reason", "stop"), "message": message}
         usage = {"prompt_tokens": len(json.dumps(request)) // 4, "completion_tokens": 20, "total_tokens": 0}
         body = json.dumps({"id": "x", "object": "chat.completion", "model": "m", "choices": [choice], "usage": usage})
-        return Raw(body=re.sub(r"\[@([\w.]+)\]", lambda cited: f"[{self.ids[cited[1]]}]", body))
+        body = re.sub(r"\[@([\w.]+)\]", lambda cited: f"[{self.ids[cited[1]]}]", body)
+        if request.get("stream") and self.streams:
+            return Raw(body="".join(chat(json.loads(body))), headers=EVENTS)
+        return Raw(body=body)
 
     def wait_for_request(self, count):
         until(lambda: len(self.requests) >= count)

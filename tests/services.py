@@ -16,6 +16,7 @@ import httpx
 import httpx2
 import pytest
 import tenacity
+from streaming import streamed
 
 from ctxe.ask.conversation.templates import TOOLS
 from ctxe.config import load_settings
@@ -276,7 +277,13 @@ class Gemini(Service):
 
     def check(self, request):
         body = request.body
-        require(re.fullmatch(r"/v1(beta|alpha)/models/gemini-flash-latest:generateContent", request.path), "no", 404)
+        require(
+            re.fullmatch(
+                r"/v1(beta|alpha)/models/gemini-flash-latest:(generate|streamGenerate)Content(\?alt=sse)?", request.path
+            ),
+            "no",
+            404,
+        )
         require(request.headers.get("x-goog-api-key") == KEY, "API key not valid. Please pass a valid API key.")
         only("contents system_instruction systemInstruction tools toolConfig generationConfig", body, "body")
         require(body.get("tools") or "toolConfig" not in body, "Function calling config is set without declarations.")
@@ -325,7 +332,6 @@ class Ollama(Service):
         body = request.body
         require(request.path == "/api/chat", "404 page not found", 404)
         require(body["model"] == "qwen3", f"model '{body['model']}' not found", 404)
-        require(body["stream"] is False, "this stand-in does not stream")
         require(all(isinstance(it["content"], str) for it in body["messages"]), "cannot unmarshal array into content")
         # The real one drops the prompt's start, and says nothing.
         needed = len(json.dumps([body["messages"], body.get("tools")])) // 4 + body["options"]["num_predict"]
@@ -353,6 +359,7 @@ class Internet(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.hosts = {service.host: service() for service in SERVICES}
         self.script, self.requests, self.faults = [Turn("OK")], [], []
+        self.streams = True  # or else it ignores a request for that, as some gateways do
 
     def says(self, *script):
         self.script = list(script)
@@ -384,10 +391,13 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         body = json.loads(sent) if sent.startswith(b"{") else {"form": sent.decode()}
         status, reply = self.server.answer(Request(headers["host"], self.path, headers, body))
+        kind, pieces = "application/json", [json.dumps(reply)]
+        if status == 200 and self.server.streams:
+            kind, pieces = streamed(self.path, body, reply)
         self.send_response(status)
-        self.send_header("content-type", "application/json")
+        self.send_header("content-type", kind)
         self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
+        self.wfile.write("".join(pieces).encode())
 
     do_GET = do_POST
 

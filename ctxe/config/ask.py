@@ -8,6 +8,7 @@ from msgspec import Meta
 from ctxe.config.section import Section
 
 Effort = Literal["min", "medium", "high"]
+Reasoning = Literal["none", "minimal", "low", "medium", "high"]
 Count = Annotated[int, Meta(ge=1)]
 Amount = Annotated[float, Meta(gt=0)]
 SMALLEST_WINDOW = 2048
@@ -20,7 +21,9 @@ class ModelSettings(Section, frozen=True):
     context_tokens: Annotated[int, Meta(ge=SMALLEST_WINDOW)] | None = None
     tool_calling: bool | None = None
     max_output_tokens: Count | None = None  # for one reply, thinking included
-    timeout_s: Amount = 180.0  # for one request
+    reasoning_effort: Reasoning | None = None  # unset: the provider's own default
+    planning_reasoning_effort: Reasoning | None = None  # for the plan and the choice. Unset: low, if that is less.
+    timeout_s: Amount = 180.0  # of silence, before a reply or within it
     retries: Annotated[int, Meta(ge=0, le=20)] = 4
 
 

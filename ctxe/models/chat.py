@@ -13,16 +13,20 @@ from ctxe.models import catalogue, gate, variables
 from ctxe.models.completions import BYTES_PER_TOKEN, Completion, read_completion, received_bodies
 from ctxe.models.credentials import overriding_key, saved_settings
 from ctxe.models.failures import (
+    EFFORT_REFUSED,
     NOT_FOUND,
     OUTPUT_REFUSED,
     REASONING_NEEDED,
+    STREAM_REFUSED,
     TIMEOUT,
     ContextOverflow,
     ModelError,
     classify,
+    refused_option,
     timed_out,
 )
 from ctxe.models.providers import NO_KEY, check_route, default_key, load_litellm, provider_of, routes
+from ctxe.models.streams import whole_reply
 
 UNKNOWN_PROMPT = 13_653  # tokens, for a model whose window is not known; a smaller one's first overflow corrects it
 USUAL_OUTPUT = 8000  # a reasoning model's thinking counts too
@@ -67,6 +71,11 @@ class ChatModel:
         self.tool_calling = self._tries_tools(known) if settings.tool_calling is None else settings.tool_calling
         self._priced = bool(known.get("input_cost_per_token"))
         self._marks_cache = "claude" in self.name and bool(known.get("supports_prompt_caching"))
+        self._streams = True  # until the server refuses
+        # For a Claude that does not think by itself, any effort would turn thinking on.
+        self._takes_low_effort = bool(
+            known.get("supports_adaptive_thinking" if "claude" in self.name else "supports_reasoning")
+        ) and known.get("default_reasoning_effort") not in ("none", "minimal")
 
     @property
     def name(self) -> str:
@@ -89,6 +98,7 @@ class ChatModel:
         tools: Sequence[dict[str, Any]] = (),
         *,
         may_call: bool = True,
+        is_planning: bool = False,
         on_retry: Callable[[str], None] = lambda message: None,
     ) -> Completion:
         def announce(state: tenacity.RetryCallState) -> None:
@@ -111,7 +121,9 @@ class ChatModel:
             check_route(self._route, self._key)
             while True:
                 try:
-                    return await retrying(self._attempt, self._request(messages, tools, may_call))
+                    return await retrying(
+                        self._attempt, self._request(messages, tools, may_call) | self._effort(is_planning)
+                    )
                 except ModelError as error:
                     first = first or error
                     if not self._learn_from(error):
@@ -125,6 +137,10 @@ class ChatModel:
             self._needs_reasoning = True
         elif error.code == OUTPUT_REFUSED and not self.settings.max_output_tokens and self._most_output > MODEST_OUTPUT:
             self._most_output = MODEST_OUTPUT
+        elif error.code == STREAM_REFUSED and self._streams:
+            self._streams = False
+        elif error.code == EFFORT_REFUSED and self._takes_low_effort:
+            self._takes_low_effort = False
         else:
             return False
         return True
@@ -138,10 +154,26 @@ class ChatModel:
             self._add_reasoning(sent, messages, len(str(tools)))
         request: dict[str, Any] = {"model": self.name, "messages": sent, "max_tokens": self.output_tokens}
         if tools:
-            request |= {"tools": list(tools)} | ({} if may_call else {"tool_choice": "none"})
+            request["tools"] = list(tools)
+        # With Claude, a change of tool_choice voids the cached conversation, and Bedrock has no "none".
+        if tools and not may_call and "claude" not in self.name and self._family != "bedrock":
+            request["tool_choice"] = "none"
+        if self._streams:
+            request |= {"stream": True, "stream_options": {"include_usage": True}}
         if self._family == "ollama":
             request["num_ctx"] = self.window  # or it cuts the prompt without a word
         return request | {"api_base": self._route.api_base, "api_key": self._key}
+
+    def _effort(self, is_planning: bool) -> dict[str, Any]:
+        """An effort that the user set is sent even to a model that litellm does not know to take one."""
+        settings = self.settings
+        chosen = settings.planning_reasoning_effort if is_planning else None
+        if is_planning and not chosen and settings.reasoning_effort in ("medium", "high"):
+            chosen = "low"
+        if chosen := chosen or settings.reasoning_effort:
+            is_openai = provider_of(self.name).name == "openai" or provider_of(self.name).is_openai_compatible
+            return {"reasoning_effort": chosen} | ({"allowed_openai_params": ["reasoning_effort"]} if is_openai else {})
+        return {"reasoning_effort": "low"} if is_planning and self._takes_low_effort else {}
 
     def _add_reasoning(self, sent: list[dict[str, Any]], messages: Sequence[Message], tools_size: int) -> None:
         """Each of the model's turns must have some. A space stands for what was not kept, or has no room."""
@@ -155,21 +187,30 @@ class ChatModel:
     async def _attempt(self, request: dict[str, Any]) -> Completion:
         try:
             with received_bodies() as bodies:
-                # The client's own timeout starts again with every byte, so a trickle would never end.
-                async with asyncio.timeout(self.settings.timeout_s):
-                    response = await self._litellm.acompletion(
-                        **request, timeout=self.settings.timeout_s, max_retries=0, num_retries=0, drop_params=True
-                    )
+                response = await self._receive(request)
         except TimeoutError:
             raise timed_out(self.name) from None
+        except ModelError:
+            raise
         except Exception as error:  # noqa: BLE001  litellm lets each provider's own errors through
             key = None if self._key == NO_KEY else self._key or ""
-            raise classify(error, self.name, key, sent_tools="tools" in request) from None
+            cause = getattr(error, "original_exception", None) or error  # of a failure within a stream
+            problem = classify(cause, self.name, key, sent_tools="tools" in request)
+            raise (refused_option(cause, problem, request) or problem) from None
         reply = read_completion(response, bodies, request, priced=self._priced, with_reasoning=self._needs_reasoning)
         if window := _cut_to(reply, request):
-            problem = f"The server of {self.name} cut the prompt to {window:,} tokens."
-            raise ContextOverflow(f"{problem} Give it a larger window, or set model.context_tokens.", window)
+            cut = f"The server of {self.name} cut the prompt to {window:,} tokens."
+            raise ContextOverflow(f"{cut} Give it a larger window, or set model.context_tokens.", window)
         return reply
+
+    async def _receive(self, request: dict[str, Any]) -> Any:
+        """The client's timeout starts again with every byte, keep-alives too. This one does so only with text."""
+        patience_s, clock = self.settings.timeout_s, asyncio.get_running_loop().time
+        async with asyncio.timeout(patience_s) as deadline:
+            response = await self._litellm.acompletion(
+                **request, timeout=patience_s, max_retries=0, num_retries=0, drop_params=True
+            )
+            return await whole_reply(response, request, lambda: deadline.reschedule(clock() + patience_s))
 
     def _facts(self) -> tuple[str, dict[str, Any]]:
         """The known model that a new one is taken to be like, if any, and what litellm says of it."""

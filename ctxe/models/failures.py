@@ -2,7 +2,9 @@
 
 import re
 import time
+from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 from ctxe.errors import CtxeError
 from ctxe.models import gate
@@ -14,6 +16,8 @@ TIMEOUT = "MODEL_TIMEOUT"
 NOT_FOUND = "MODEL_NOT_FOUND"
 OUTPUT_REFUSED = "OUTPUT_REFUSED"
 REASONING_NEEDED = "REASONING_NEEDED"
+EFFORT_REFUSED = "EFFORT_REFUSED"
+STREAM_REFUSED = "STREAM_REFUSED"
 
 _OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens|input token count", re.I)
 _WINDOW = re.compile(
@@ -27,6 +31,8 @@ _BY_THE_MINUTE = re.compile(r"per[ _]?minute|retry in \d", re.I)
 _FLAGGED = re.compile(r"flagged|content[ _](management[ _])?(policy|filter)|Content Exists Risk", re.I)
 _NO_MODEL = re.compile(r"model_not_found|not a valid model|model not exist|invalid model|LLM Provider NOT", re.I)
 _NO_REASONING = re.compile(r"reasoning_content.{0,60}(passed back|missing)|missing\W+reasoning_content", re.I)
+_NO_EFFORT = re.compile(r"effort|thinking", re.I)
+_NO_STREAM = re.compile(r"(?<!up)(?<!mid)stream", re.I)
 _TOO_MUCH_OUTPUT = re.compile(r"max_?(completion_?|output_?|new_?)?tokens", re.I)
 _PACKAGE = re.compile(r"""pip install (?:-U )?["']?(?!litellm)([\w.-]*\w)""")
 _NO_KEY = re.compile(
@@ -106,6 +112,17 @@ def classify(error: Exception, model: str, key: str | None, *, sent_tools: bool)
         return ModelError("MODEL_REFUSED", f"{model} refused the request ({said}). Check the model's settings.")
     message = f"{model} could not be reached, or sent no usable reply ({said}). Check the endpoint, or try again later."
     return ModelError("MODEL_UNAVAILABLE", message, transient=True, retry_after_s=_retry_after(error))
+
+
+def refused_option(error: Exception, problem: ModelError, request: Mapping[str, Any]) -> ModelError | None:
+    """Where a server's complaint is about streaming or the reasoning effort, which a request can do without."""
+    if problem.code not in ("MODEL_REFUSED", "MODEL_AUTH", TOOLS_REFUSED, OUTPUT_REFUSED):
+        return None
+    if request.get("stream") and _NO_STREAM.search(str(error)):
+        return ModelError(STREAM_REFUSED, problem.message)
+    if "reasoning_effort" in request and _NO_EFFORT.search(str(error)):
+        return ModelError(EFFORT_REFUSED, f"{problem.message} It may not take that model.reasoning_effort.")
+    return None
 
 
 def missing_package(error: BaseException) -> str | None:

@@ -41,7 +41,11 @@ class ModelCalls:
             prompt = write(self.prompter())
             try:
                 reply = await model.complete(
-                    prompt.messages, prompt.tools, may_call=prompt.may_call, on_retry=self.saver.save
+                    prompt.messages,
+                    prompt.tools,
+                    may_call=prompt.may_call,
+                    is_planning=prompt.is_planning,
+                    on_retry=self.saver.save,
                 )
             except ContextOverflow as overflow:
                 if model.window <= SMALLEST_WINDOW:

@@ -43,6 +43,7 @@ class Prompt:
     tools: tuple[dict[str, Any], ...]
     shown: dict[int, set[int]]  # the lines of each chunk that it holds
     may_call: bool = True
+    is_planning: bool = False  # it needs little thought
 
 
 class Prompter:
@@ -100,7 +101,7 @@ class Prompter:
         gists = (f"\n|{it.name}: {one_line(line)}" for it in self.record.attachments for line in it.gist.split("\n"))
         question = _without_middle(self.question, PLANNED_QUESTION_BYTES) + "".join(first_lines(gists, GIST_BYTES))
         text = render(template, query=question, earlier_query=self._earlier_query(), **values)
-        return Prompt((Message("user", text),), (), {}, may_call=False)
+        return Prompt((Message("user", text),), (), {}, may_call=False, is_planning=True)
 
     def budget_beside(self, searches: Sequence[Action]) -> int:
         """The bytes of the first code that these searches leave for the chosen definitions."""

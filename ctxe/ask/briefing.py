@@ -1,9 +1,8 @@
-"""What the scout brings from beyond the index: the change from a base, other roots, and installed packages.
+"""What the scout brings from beyond the index: the change from a base, and other roots.
 
 Each part has the form of an action's outcome, and stands in the first prompt after the workspace's own code.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,17 +11,14 @@ from ctxe.analysis import impact
 from ctxe.analysis.breakage import leftovers, problems, touched_symbols
 from ctxe.analysis.omissions.missing import missing
 from ctxe.ask.lookups import Found, history, roots
-from ctxe.errors import CtxeError
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.graph.wiring.routes import best_for
 from ctxe.indexing.view import Index
 from ctxe.origins.branch import Branch, patch_of, summary_of
 from ctxe.origins.history import History
-from ctxe.origins.outside import PACKAGE, library_calls, read_outside
 from ctxe.query.definitions import Lead, Ranking
 from ctxe.query.packing import first_lines, size, within
 from ctxe.query.spans import Origin, Span
-from ctxe.query.targets import MISSES
 from ctxe.query.windows import with_conditions
 from ctxe.records.evidence import Collector
 from ctxe.records.record import SERVES, WORKING_TREE, Action, Passage, Record
@@ -34,8 +30,7 @@ from ctxe.terminal import one_line
 CHANGES = "changes"  # the part that holds the diffs
 SUMMARY_BYTES, MOST_DIFFS, MOST_CALLERS, NAMED_TESTS, COMMITS = 2500, 150, 25, 8, 8
 ROOT_BYTES, ROOT_NAMES = 6000, 12
-SEARCHED_LEADS, MOST_ROUTES, LIBRARY_DEFINITIONS = 16, 4, 2
-_ABOUT_A_LIBRARY = re.compile(r"\b(?:library|libraries|dependency|package|crate|under the hood|internally)\b", re.I)
+SEARCHED_LEADS, MOST_ROUTES = 16, 4
 
 
 @dataclass(frozen=True)
@@ -102,33 +97,6 @@ def _calling_lines(index: Index, found: Collector, sites: Sequence[Reference], r
             source = dict(enumerate(chunk.content.split("\n"), chunk.start_line))
             passages.append(found.lines(chunk, with_conditions(source, [site.line]), reason))
     return passages
-
-
-def of_libraries(index: Index, question: str, leads: Sequence[Lead], found: Collector) -> list[Action]:
-    """The installed code that the likeliest definitions call, when the question is about it."""
-    words = set(re.findall(r"\w+", question.lower()))
-    imports = index.graph.imports({lead.chunk.path for lead in leads[:SEARCHED_LEADS]})
-    imported = {name for it in imports if not it.target for name in re.findall(r"\w+", it.module.lower())}
-    if not _ABOUT_A_LIBRARY.search(question) and words.isdisjoint(imported):
-        return []
-    spans = [Span(it.chunk.path, it.chunk.start_line, it.chunk.end_line) for it in leads[:SEARCHED_LEADS]]
-    users: dict[str, str] = {}
-    for span in spans:
-        for target in library_calls(index, span):
-            users.setdefault(target, span.path)
-    targets = sorted(users, key=lambda it: -len(words.intersection(re.findall(r"\w+", it.lower())[1:])))
-    said, passages = [], list[Passage]()
-    for target in targets[:LIBRARY_DEFINITIONS]:
-        try:
-            if code := read_outside(index, target, users[target]):
-                passages += history.outside_code(code, found, f"called as {target.removeprefix(PACKAGE)}")[1][:2]
-        except CtxeError as error:
-            if error.code not in MISSES:
-                raise
-            said.append(one_line(error.message))
-    if targets:
-        said.append(one_line(f"Read these, or what they call, by such names: {', '.join(targets[:15])}", 900))
-    return [_action("installed packages", "\n".join(said), passages)] if targets else []
 
 
 def crossings(index: Index, leads: Sequence[Lead]) -> Crossings:

@@ -21,7 +21,8 @@ MOST_SHARED = 0.25  # of their files. Parts that share more are one inquiry, or 
 
 def groups_of(record: Record, leads: Sequence[Lead]) -> list[list[Goal]]:
     """The parts, joined while they need the same files or are too many or too small. One group means no split."""
-    if record.effort != "high" or len(record.parts) < MANY or record.briefing or record.follow_up:
+    is_briefed = any(action.passages for action in record.briefing)
+    if record.effort != "high" or len(record.parts) < MANY or is_briefed or record.follow_up:
         return [list(record.parts)]
 
     def files(group: list[Goal]) -> set[str]:

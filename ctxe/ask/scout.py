@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ctxe.ask import briefing
 from ctxe.ask.attachments import Clues, clues_in
 from ctxe.ask.efforts import ALLOWANCES
+from ctxe.ask.libraries import Libraries
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
 from ctxe.git import revision
@@ -57,7 +58,9 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
         briefed += clues.briefing(found, for_a_model=record.mode == "model")
         if branch:
             briefed += briefing.of_branch(index, branch, found, record.base or "")
-        briefed += briefing.of_libraries(index, record.query, leads, found)
+        libraries = Libraries(index, record.query, leads)
+        briefed += libraries.briefing(found)
+        record.packages = libraries.examples()
         crossings = briefing.crossings(index, leads) if record.also else None
         record.commit, record.layout, fingerprint = _head(index), _layout(index), index.fingerprint
     if crossings:
@@ -65,7 +68,10 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
     briefed = [replace(action, result=gate.words(action.result, keys)) for action in briefed]
     record.briefing = found.settle(briefed, workspace, next_id)
     record.evidence, record.scouted, record.fingerprint = list(found.evidence.values()), scouted_ids, fingerprint
-    names_its_code, is_weak = ranking.names_its_code or bool(branch or clues.beliefs), ranking.weak and not briefed
+    names_its_code, is_weak = (
+        ranking.names_its_code or bool(branch or clues.beliefs),
+        ranking.weak and not (branch or any(action.passages for action in briefed)),
+    )
     return Scouted(leads, ranking.worth, names_its_code, is_weak, int(ranking.visible.sum()))
 
 

@@ -43,7 +43,7 @@ Found = Iterator[tuple[str, str, Path, str]]
 def _python(index: Index, name: str, near: str) -> Found:
     module = re.split("[./]", name)[0]
     inside = name.removeprefix(module)
-    projects = _folders_with(index, ("pyproject.toml", "requirements.txt", "setup.py"), near)
+    projects = folders_with(index, ("pyproject.toml", "requirements.txt", "setup.py"), near)
     environments = [
         _within(index.workspace.root, project / it) for project in projects for it in (".venv", "venv", "env")
     ]
@@ -66,8 +66,8 @@ def _distribution(site: Path, module: str) -> tuple[str, str]:
 
 
 def _node(index: Index, name: str, near: str) -> Found:
-    for project in _folders_with(index, ("package.json",), near):
-        for package in _prefixes(name):
+    for project in folders_with(index, ("package.json",), near):
+        for package in prefixes(name):
             # A link out of node_modules leads to the workspace's own code, or to a folder that it must not choose.
             folder = _within(index.workspace.root, project / "node_modules" / package)
             if folder and "node_modules" in folder.relative_to(index.workspace.root).parts:
@@ -81,7 +81,7 @@ def _go(index: Index, name: str, near: str) -> Found:
     cache = Path(os.environ.get("GOMODCACHE") or default).resolve()
     for text in _manifests(index, "go.mod", near):
         versions = dict(re.findall(r"^\s*(?:require\s+)?(\S+)\s+(v[\w.+-]+)\s*(?://.*)?$", text, re.MULTILINE))
-        for module in (prefix for prefix in _prefixes(name) if prefix in versions):
+        for module in (prefix for prefix in prefixes(name) if prefix in versions):
             replaced = re.search(rf"{re.escape(module)}(?:\s+\S+)?\s+=>\s+(\S+)(?:[ \t]+(v\S+))?", text)
             source, version = replaced.groups("") if replaced else (module, versions[module])
             spelt = re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", f"{source}@{version}")
@@ -105,7 +105,7 @@ def _cargo(index: Index, name: str, near: str) -> Found:
 
 
 def _composer(index: Index, name: str, near: str) -> Found:
-    for project in _folders_with(index, ("composer.json",), near):
+    for project in folders_with(index, ("composer.json",), near):
         if not (vendor := _within(index.workspace.root, project / "vendor")) or vendor.name != "vendor":
             continue
         try:
@@ -128,7 +128,7 @@ _ECOSYSTEMS: tuple[tuple[tuple[str, ...], Callable[[Index, str, str], Found]], .
 )
 
 
-def _prefixes(name: str) -> list[str]:
+def prefixes(name: str) -> list[str]:
     """Each start of name that ends before a dot or a slash, longest first."""
     return [name, *(name[: found.start()] for found in reversed(list(re.finditer("[./]", name))))]
 
@@ -141,7 +141,7 @@ def _nearest_first(index: Index, names: tuple[str, ...], near: str) -> list[str]
     return sorted(paths, key=lambda path: (not near.startswith(path.rpartition("/")[0]), -path.count("/"), path))
 
 
-def _folders_with(index: Index, names: tuple[str, ...], near: str) -> list[Path]:
+def folders_with(index: Index, names: tuple[str, ...], near: str) -> list[Path]:
     root = index.workspace.root
     return list(dict.fromkeys([*((root / path).parent for path in _nearest_first(index, names, near)), root]))
 

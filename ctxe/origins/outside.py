@@ -20,13 +20,15 @@ from ctxe.indexing.text import decode, split_lines
 from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.origins.hunks import Text
-from ctxe.origins.installed import Package, package_of
+from ctxe.origins.installed import Package, package_of, prefixes
+from ctxe.origins.locked import locked
 from ctxe.query.spans import Origin, Span
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
 
 PACKAGE = "package:"
 MOST_FILES, MOST_PARSED = 5000, 12  # of one package
 _OLD_VERSION = re.compile(r"(?P<path>[^:]*[^:/])@(?P<revision>[^:]+)(?::(?P<part>.+))?")
+_INSTALLED_PATH = re.compile(r"(?:^|.*/)(?:node_modules|site-packages)/")
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _SKIPPED_FOLDERS = frozenset({"node_modules", "tests", "test", "__tests__", "testdata", "__pycache__", ".git"})
 
@@ -74,11 +76,7 @@ def _from_a_package(index: Index, target: str, near: str) -> Outside:
         raise CtxeError("NOT_FOUND", "Installed packages are outside this scope. Use the root as the workspace.")
     name, _, part = re.sub(r"::|\\", ".", target).partition(":")
     if not (package := package_of(index, name, near)):
-        raise CtxeError(
-            "NOT_INSTALLED",
-            f"No installed package holds {name}. It may be the language's own; if not, install the project's "
-            "dependencies. ctxe downloads nothing.",
-        )
+        raise _not_installed(index, name, near)
     origin, files = Origin("package", f"{package.name} {package.version}"), list(_source_files(package))
     named = [file for file in files if file.as_posix().endswith(f"/{package.inside}")]
     if named and (version := _version(index, package, named[0])):
@@ -99,6 +97,37 @@ def _from_a_package(index: Index, target: str, near: str) -> Outside:
     _, file, version, definition = max(candidates, key=lambda candidate: candidate[0])
     span = Span(version.path, definition.start_line, definition.end_line, origin=origin)
     return Outside(span, version, definition, str(file))
+
+
+def _not_installed(index: Index, name: str, near: str) -> CtxeError:
+    if lock := locked(index, name, near):
+        problem = f"{lock} is not installed, so {name} cannot be read. Install the project's dependencies."
+    else:
+        problem = (
+            f"No installed package holds {name}, and no lock file names its version. It may be the language's own. "
+            "Packages of Python, npm, Go, Cargo and Composer are read, once they are installed."
+        )
+    return CtxeError("NOT_INSTALLED", f"{problem} ctxe downloads nothing.")
+
+
+def read_library(index: Index, target: str, miss: CtxeError) -> Outside:
+    """A target that the index does not have, where it is a library's. Otherwise it raises miss."""
+    if miss.code not in ("SYMBOL_NOT_FOUND", "NOT_FOUND") or not _reads_packages(index):
+        raise miss
+    if installed := _INSTALLED_PATH.search(target):
+        return _from_a_package(index, target[installed.end() :], "")
+    name = re.sub(r"::|\\", ".", target.removesuffix("()"))
+    sites = [it for it in index.graph.references_named(name.rpartition(".")[2]) if it.confidence == "external"]
+    if site := next((it for it in sites if re.search(rf"(?:^|[./]){re.escape(name)}$", it.origin)), None):
+        return _from_a_package(index, site.origin, site.path)
+    modules = {it.module: it.path for it in index.graph.imports() if not it.target}
+    if module := next((prefix for prefix in prefixes(name) if prefix in modules), None):
+        return _from_a_package(index, name, modules[module])
+    raise miss
+
+
+def _reads_packages(index: Index) -> bool:
+    return index.settings.index.dependencies and not index.workspace.scope
 
 
 def _source_files(package: Package) -> Iterator[Path]:
@@ -176,8 +205,11 @@ def _part(version: Version, origin: Origin, part: str, file: str = "") -> Outsid
 
 def library_calls(index: Index, span: Span) -> list[str]:
     """The names that these lines call in installed packages, as targets."""
-    if not index.settings.index.dependencies or index.workspace.scope:
-        return []
-    sites = index.graph.references_in(span.path, span.start_line, span.end_line)
+    return [PACKAGE + name for name in external_calls(index, span) if package_of(index, name, span.path)]
+
+
+def external_calls(index: Index, span: Span) -> list[str]:
+    """The names that these lines call outside the workspace, whether they are installed or not."""
+    sites = index.graph.references_in(span.path, span.start_line, span.end_line) if _reads_packages(index) else []
     names = dict.fromkeys(it.origin for it in sites if it.confidence == "external" and it.kind in ("call", "new"))
-    return [PACKAGE + name for name in list(names)[:20] if package_of(index, name, span.path)]
+    return list(names)[:20]

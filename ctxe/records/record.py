@@ -231,6 +231,7 @@ class Record(msgspec.Struct, kw_only=True):
     layout: str = ""  # the small map of the workspace
     scouted: list[int] = []  # the scout's leads, best first
     briefing: list[Action] = []  # what the scout brought from beyond the index
+    packages: list[str] = []  # a few targets in installed packages, which the likeliest code calls
     parts: list[Goal] = []  # as planned, and at the end as the answer left them
     opening: list[Passage] = []  # for a question of many parts: each part's likeliest code,
     menu: str = ""  # and the names of the rest

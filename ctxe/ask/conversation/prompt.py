@@ -54,6 +54,8 @@ class Prompter:
         native = tool_calling and not self.brief
         needed = {"history": bool(record.commit), "plan": self.allowance.rounds > 3}
         offered = [tool for name, tool in TOOLS.items() if needed.get(name, True)]
+        if record.packages:
+            offered = [_with_packages(tool, record.packages) if tool["name"] == "read" else tool for tool in offered]
         if record.also:
             offered = [_with_root(tool, record.also) for tool in offered]
         self.tools = tuple({"type": "function", "function": tool} for tool in offered) if native else ()
@@ -218,6 +220,12 @@ class Prompter:
             seen="\n".join(seen),
             done="\n".join(done),
         )
+
+
+def _with_packages(read: dict[str, Any], examples: Sequence[str]) -> dict[str, Any]:
+    return read | {
+        "description": f"{read['description']} Or what it calls in a library: {one_line(', '.join(examples))}"
+    }
 
 
 def _with_root(tool: dict[str, Any], roots: Sequence[str]) -> dict[str, Any]:

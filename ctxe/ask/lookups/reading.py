@@ -10,7 +10,7 @@ from ctxe.ask.menu import offered_span
 from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
-from ctxe.origins.outside import read_outside
+from ctxe.origins.outside import read_library, read_outside
 from ctxe.query.definitions import Ranking, is_in_a_test_module
 from ctxe.query.files import folder_entries
 from ctxe.query.grep import by_file_class, grep_skipped
@@ -132,33 +132,36 @@ def read(index: Index, found: Collector, targets: list[str]) -> Found:
     """Every target gets its code, or a line that says why not."""
     words, passages = [], []
     for written in targets[:MOST_TARGETS]:
-        target = written.strip().strip("`")
         try:
-            if outside := attached.read(index, found, target) or _outside(index, found, target):
-                words.append(outside[0])
-                passages += outside[1]
-                continue
-            if listing := _folder(index, target):
-                words.append(listing)
-                continue
-            spans = _definitions(index, target)
+            said, code = _read_one(index, found, written.strip().strip("`"))
         except CtxeError as error:
             if error.code not in MISSES:
                 raise
-            words.append(one_line(error.message))
-            continue
-        for span in spans[:NAMESAKE_BODIES]:
-            said, code = _read_span(index, found, span)
-            words.append(said)
-            passages += code
-        if (chunk_id := chunk_id_in(target)) and not spans[0].symbol:
-            passages += _other_parts(index, found, chunk_id)
-        if others := spans[NAMESAKE_BODIES:]:
-            places = ", ".join(f"{span.path}:{span.start_line}" for span in others[:8])
-            words.append(one_line(f"{len(others)} more are named {target}, and were not read: {places}", 800))
+            said, code = one_line(error.message), []
+        words.append(said)
+        passages += code
     if unread := targets[MOST_TARGETS:]:
         words.append(one_line(f"A read takes {MOST_TARGETS} targets, so these were not read: {', '.join(unread)}"))
     return "\n".join(filter(None, words)), passages + companions(index, found, passages, COMPANION_BYTES)
+
+
+def _read_one(index: Index, found: Collector, target: str) -> Found:
+    if outside := attached.read(index, found, target) or _outside(index, found, target):
+        return outside
+    if listing := _folder(index, target):
+        return listing, []
+    try:
+        spans = _definitions(index, target)
+    except CtxeError as miss:
+        return outside_code(read_library(index, target, miss), found, "read by the model")
+    outcomes = [_read_span(index, found, span) for span in spans[:NAMESAKE_BODIES]]
+    words, passages = [said for said, _ in outcomes], [passage for _, code in outcomes for passage in code]
+    if (chunk_id := chunk_id_in(target)) and not spans[0].symbol:
+        passages += _other_parts(index, found, chunk_id)
+    if others := spans[NAMESAKE_BODIES:]:
+        places = ", ".join(f"{span.path}:{span.start_line}" for span in others[:8])
+        words.append(one_line(f"{len(others)} more are named {target}, and were not read: {places}", 800))
+    return "\n".join(filter(None, words)), passages
 
 
 def _definitions(index: Index, target: str) -> list[Span]:

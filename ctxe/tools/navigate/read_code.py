@@ -12,7 +12,7 @@ from ctxe.graph.rows import Symbol
 from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
-from ctxe.origins.outside import Outside, library_calls, read_outside
+from ctxe.origins.outside import Outside, library_calls, read_library, read_outside
 from ctxe.query.fitting import Cut
 from ctxe.query.spans import Span
 from ctxe.query.targets import span_of
@@ -202,7 +202,7 @@ def run(request: Request, call: Call) -> Reply:
     with open_index(call.workspace, call.settings, graph=True) as index:
         for target in dict.fromkeys(str(target).strip() for target in request.targets):
             try:
-                found = read_outside(index, target) or span_of(index, target)
+                found = read_outside(index, target) or _here_or_in_a_library(index, target)
             except CtxeError as error:
                 failures.append((target, error))
             else:
@@ -241,6 +241,13 @@ def _reading(index: Index, span: Span, request: Request) -> Reading:
         usage=_usage(index, span.symbol) if span.symbol else None,
         in_packages=library_calls(index, Span(path, first, end))[:MAX_NAMED],
     )
+
+
+def _here_or_in_a_library(index: Index, target: str) -> Span | Outside:
+    try:
+        return span_of(index, target)
+    except CtxeError as miss:
+        return read_library(index, target, miss)
 
 
 def _outside(code: Outside, request: Request) -> Reading:

@@ -36,6 +36,8 @@ FILES = {
             lg.Info("saved snapshot", zap.String("path", path), zap.Int("bytes", n))
             slog.Warn("slow disk", "took", took)
             return fmt.Errorf("cannot open segment %q: %w", name, err)
+            lg.Warn("lost the file", zap.Int("bytes_on_disk", n))
+            if strings.HasSuffix(err.Error(), "connection reset by peer") {}
         }
         """,
     "Peer.java": """
@@ -109,6 +111,8 @@ CASES = {
     "INFO 1 --- [task-1] Scanned 40 books in Comics": ["Scan.kt:2"],
     "12:M 02 Jan - Accepted 127.0.0.1:4492": ["net.c:2"],
     "Sent 4096 bytes in 1.50ms": ["net.c:3"],
+    '{"msg":"rotated","path":"/a","bytes_on_disk":4}': [],
+    "read tcp: connection reset by peer": [],
     "INFO Nothing writes this comment": [],
     "django.request WARNING Not Found: /order/7/paid": [],
     "": [],

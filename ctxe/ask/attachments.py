@@ -23,6 +23,7 @@ FOR_A_MODEL, FOR_A_GUIDE, FOR_AN_EARLIER_ONE = 6000, 2400, 800  # bytes of lines
 TRACED_LINES = 40  # of all attachments, whose writers are looked for
 SHOWN_WRITERS, MOST_FRAMES = 8, 6
 WRITES, IN_A_TRACE = 4.0, 2.0  # the belief that such code starts with, beside the question's own 1
+STEEPNESS = 4  # a failure with the question's words outweighs several without
 GIST_LINES, GIST_WIDTH = 3, 200
 
 
@@ -61,7 +62,9 @@ def clues_in(record: Record, index: Index, texts: Mapping[str, Printout], keys: 
         gist = (clipped(text.line(number).strip(), sought, GIST_WIDTH) for number in sorted(shown[:GIST_LINES]))
         record.attachments[at] = replace(listed, gist=gate.outgoing("\n".join(gist), keys))
         writers = attached.who_wrote(index, text, shown[: max(GIST_LINES, TRACED_LINES // len(texts))])
-        written.append([(it, worth[line] ** 2 + 0.1, f"writes {text.name}:{line}") for it, line in writers.items()])
+        written.append(
+            [(it, (worth[line] + 0.5) ** STEEPNESS, f"writes {text.name}:{line}") for it, line in writers.items()]
+        )
     in_turn = [entry for turn in zip_longest(*written) for entry in turn if entry]
     frames = [chunk for glance in glances for chunk in _frames(index, glance)]
     beliefs = _shared([(writer.chunk, weight) for writer, weight, _ in in_turn], WRITES)

@@ -31,7 +31,10 @@ _WRITES = re.compile(
     r"|\b(?i:info|debug|trace|notice|critical|crit|msg)\w{0,12}!?\(|\.(?:expect|context|with_context|write\w*)\("
 )
 _CONSTANT = re.compile(r"\b([A-Z][A-Z0-9_]{2,})(?: ?: ?[\w&' ]+)? *=\s*$")
-_COMPARES = re.compile(r"\b(?:assert\w+|expect\(.*\)\.|Contains|[cC]ontains|[sS]tarts_?[wW]ith|HasPrefix)|[=!]= *$")
+_COMPARES = re.compile(
+    r"\bassert(?:Equals?|In|That|Raises|Regex|_eq!)|\bexpect\(.*\)\.|[=!]= *$|\bcase *$"
+    r"|(?i:contains|includes|equals|(?:starts|ends)_?with|has(?:prefix|suffix))\((?:[^()]|\(\))*$"
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Statement:
     @property
     def writes(self) -> bool:
         """Whether it looks like a call of a logger, or the making of an error."""
-        return bool(_WRITES.search(self.opening)) and not self.constant and not _COMPARES.search(self.opening)
+        return bool(_WRITES.search(self.opening)) and not self.constant
 
     @property
     def constant(self) -> str:
@@ -75,7 +78,9 @@ def statements_in(chunk: Chunk, language: str) -> list[Statement]:
         first, last = (chunk.start_line + text.count("\n", 0, at) for at in (start, strings[-1].end()))
         opening = text[start : strings[0].start()]
         is_a_docstring = not opening.strip() and strings[0][0].startswith(('"""', "'''"))
-        if not is_a_docstring and (literals := tuple(it for string in strings for it in _literals(text, string))):
+        if is_a_docstring or _COMPARES.search(opening):
+            continue
+        if literals := tuple(it for string in strings for it in _literals(text, string)):
             statements.append(Statement(first, last, opening, literals))
     return statements
 

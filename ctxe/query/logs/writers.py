@@ -7,7 +7,7 @@ themselves unexplained.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -122,7 +122,7 @@ def _by_opening(index: Index, lines: Sequence[LogLine]) -> dict[str, list[int]]:
 
 def _fit(index: Index, line: LogLine, chunk: Chunk, statement: Statement) -> _Fit | None:
     placed = {literal: places for literal in statement.literals if (places := _places(literal, line.text))}
-    if not placed:
+    if not placed or _has_only_its_keys(statement, placed.keys()):
         return None
     longest = max(placed, key=lambda literal: (placed[literal][0] < line.message_end, len(placed[literal])))
     covered = {at for places in placed.values() for at in places}
@@ -134,17 +134,20 @@ def _fit(index: Index, line: LogLine, chunk: Chunk, statement: Statement) -> _Fi
     if not (is_the_message or is_all_it_says or _says_enough(phrases, statement)):
         return None
     unexplained = _unexplained(statement, placed, longest)
-    file_stem = chunk.path.rpartition("/")[2].partition(".")[0]
     score = len(covered) + UNEXPLAINED * min(unexplained, 60) + LOOSE_END * _loose_ends(longest, placed[longest], line)
     score += IS_THE_MESSAGE * is_the_message + IS_A_WRITER * statement.writes
     score += SAME_LEVEL * has_its_level
-    score += NAMES_ITS_FILE * bool(
-        re.search(rf"[./\[]{re.escape(file_stem)}\b|\b{re.escape(file_stem)}[.@]", line.text)
-    )
+    score += NAMES_ITS_FILE * _names_the_file(line, chunk.path)
     score += NOT_SHIPPED * (index.files[chunk.path].attribute != PRODUCTION)
     explained = frozenset(at for literal in phrases for at in placed[literal])
     holds = is_the_message or (statement.writes and any(literal.ends_open for literal in phrases))
     return _Fit(Writer(chunk, statement.first_line, statement.last_line), score, explained, holds)
+
+
+def _names_the_file(line: LogLine, path: str) -> bool:
+    """As a logger's name or a caller does."""
+    stem = re.escape(path.rpartition("/")[2].partition(".")[0])
+    return bool(re.search(rf"[./\[]{stem}\b|\b{stem}[.@]", line.text))
 
 
 def _unexplained(statement: Statement, placed: dict[Literal, list[int]], longest: Literal) -> int:
@@ -185,6 +188,13 @@ def _is_the_message(literal: Literal, places: list[int], line: LogLine) -> bool:
     starts, ends = literal.starts_open or places[0] == 0, literal.ends_open or places[-1] == line.message_end - 1
     is_much_of_it = len(places) >= min(LOGGED_LETTERS, line.message_end)
     return places[-1] < line.message_end and starts and ends and is_much_of_it
+
+
+def _has_only_its_keys(statement: Statement, found: Collection[Literal]) -> bool:
+    """Whether the line lacks its message, and merely has fields of the same names."""
+    sentences = [literal for literal in statement.literals if any(" " in piece for piece in literal.pieces)]
+    is_a_key = (not (it in sentences or it.starts_open or it.ends_open) for it in found)
+    return bool(sentences) and all(is_a_key)
 
 
 def _stands_alone(places: list[int], line: LogLine) -> bool:

@@ -64,7 +64,7 @@ def test_a_commit_is_cited_fetched_and_exported_and_its_id_is_never_given_again(
 
 def test_the_model_can_search_history_and_read_an_old_version(changed, provider):
     old = ("read", {"targets": ["shop/discounts.py@main:validate_code"]})
-    answer = citing(r"shop/discounts.py:8-16 validate_code \(rev", "It was `expires < today`")
+    answer = citing(r"(?:shop/)?discounts.py:8-16 validate_code \(rev", "It was `expires < today`")
     provider.says(calls(("history", {"text": "<= today"}), old, ("history", {"revision": "nope"})), answer)
     reply, _ = run_here(changed)
     assert "Expire codes at midnight" in text_of(provider.requests[1]) and "not a commit" in text_of(

@@ -31,7 +31,10 @@ def parts(node: Node | None) -> list[Node]:
 
 
 def child(node: Node | None, *types: str) -> Node | None:
-    return next((each for each in node.children if each.type in types), None) if node else None
+    for each in node.children if node else ():
+        if each.type in types:
+            return each
+    return None
 
 
 def skip(r: Reader, node: Node) -> None: ...

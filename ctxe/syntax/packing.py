@@ -37,13 +37,15 @@ class _Expressions:
             number = self._local(value)
         else:
             flat: Packed
-            if type(value) is f.Member:  # the three commonest are spelled out, for speed
+            if type(value) is f.Member:  # the commonest are spelled out, for speed
                 flat = f.Member(value.name, self.number(value.of))
             elif type(value) is f.Call:
                 callee, generics = self.number(value.callee), self.number(value.generics)
                 flat = f.Call(value.count, callee, generics, tuple(map(self.number, value.arguments)))
             elif type(value) is f.Type:
                 flat = f.Type(self.number(value.of), tuple(map(self.number, value.arguments)), value.is_path)
+            elif type(value) is f.Builtin:
+                flat = f.Builtin(value.name, tuple(map(self.number, value.arguments)))
             else:
                 flat = f.numbered(cast("f.Expression[Expr]", value), self.number)
             number = self.numbers.setdefault(flat, len(self.numbers))
@@ -117,10 +119,13 @@ def _body(r: Reader, expressions: _Expressions, edges: NDArray[np.int_], sources
     keywords = {"": 0}
     rows: list[int] = []
     for it in r.references:
-        site = f.Site(number(it.value), it.kind, it.name)
-        named = it.value.callee if type(it.value) is f.Call else it.value
-        if it.name and it.kind >= 0 and id(named) not in expressions.variables:
-            given = keywords.setdefault(it.keywords, len(keywords))
+        site = f.Site(number(value := it.value), it.kind, it.name)
+        if (
+            it.name
+            and it.kind >= 0
+            and id(value.callee if type(value) is f.Call else value) not in expressions.variables
+        ):
+            given = keywords.setdefault(it.keywords, len(keywords)) if it.keywords else 0
             rows += (sites.setdefault(site, len(sites)), it.byte, 0, 0, it.count, given)
     imports = [f.Imported(number(it.value), it.line, it.module) for it in r.imports]
     references, ends = _place(r.source, rows, edges, sources), _ends(r, number, edges, sources)

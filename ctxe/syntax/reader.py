@@ -170,7 +170,7 @@ class Reader:
         return value
 
     def visit_all(self, nodes: Iterable[Node | None]) -> list[Expr]:
-        return [self.visit(each) for each in nodes]
+        return list(map(self.visit, nodes))
 
     def field(self, node: Node, name: str) -> Expr:
         return self.visit(node.child_by_field_name(name))

@@ -93,7 +93,9 @@ def _overview(found: Collector, glance: Glance, sought: list[str], for_a_model: 
     text, shown = glance.text, glance.shown
     passages = attached.pieces(found, text, shown, sought)
     passages.sort(key=lambda passage: not any(first <= at <= last for first, last in passage.spans for at in shown[:1]))
-    words = f"{len(text.lines):,} lines" + ("." if glance.is_whole else f", of which {len(shown)} are shown.")
+    words = f"{len(text.lines):,} line{'s' * (len(text.lines) > 1)}" + (
+        "." if glance.is_whole else f", of which {len(shown)} are shown."
+    )
     if any(text.repeats(number) > 1 for number in shown):
         words += " ×N counts the lines that are the same but for times and numbers."
     if for_a_model:

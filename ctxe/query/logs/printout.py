@@ -18,6 +18,7 @@ FIRST_LINES, LAST_LINES, REACH = 2, 4, 2
 TRACE_LINES, LONGEST_TRACE = 14, 120  # that are shown, and that are read for their frames
 # What a line is worth. A word of the question is worth up to 1, by its rarity here.
 FAILURE, WARNING, AT_AN_END, NEAR, IN_A_TRACE = 2.0, 0.8, 0.7, 0.4, 0.8
+LEAST_SHARE = 0.25  # of the best line's worth
 MOST_CENTRES = 200  # lines whose surroundings are weighed too
 
 _SETTINGS = re.compile(r"(?:^|\.)(?:ya?ml|toml|ini|conf|cfg|env|properties|xml|diff|patch)$")
@@ -107,14 +108,14 @@ class Printout:
         return {at: worth[at] for at in self.without_repeats(sorted(worth, key=lambda at: (-worth[at], at)))}
 
     def fitting(self, ranked: dict[int, float], budget: int) -> list[int]:
-        """Best first. Lines that are worth nothing are shown only if that leaves none out."""
+        """Best first. Lines that are worth little are shown only if that leaves none out."""
 
         def cost(number: int) -> int:
             return min(len(self.line(number)), LONGEST_LINE) + 12
 
         if len(kept := within(ranked, cost, budget)) == len(ranked):
             return kept
-        return [number for number in kept if ranked[number]]
+        return [number for number in kept if ranked[number] > LEAST_SHARE * ranked[kept[0]]]
 
     def trace_around(self, centre: int) -> list[str]:
         """A line with all of the stack trace before or after it."""

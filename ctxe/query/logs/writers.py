@@ -208,9 +208,11 @@ def _says_enough(literals: list[Literal], statement: Statement) -> bool:
     # Where a script has no spaces, each character is about a word.
     words = re.findall(r"[\u3040-\u9fff]|[^\W\d_]{2,}", " ".join(piece for it in literals for piece in it.pieces))
     letters = len("".join(words).encode())
-    if statement.writes:
-        return letters >= LOGGED_LETTERS and (len(words) >= LOGGED_WORDS or any(it.ends_open for it in literals))
-    is_prose = any(" " in piece or not piece.isascii() for it in literals for piece in it.pieces)
+    pieces = [piece for literal in literals for piece in literal.pieces]
+    is_prose = any(" " in piece or not piece.isascii() for piece in pieces)
+    if statement.writes:  # a host or a path alone is a value, which any code may have printed
+        is_a_phrase = len(words) >= LOGGED_WORDS and (is_prose or any(map(str.isidentifier, pieces)))
+        return letters >= LOGGED_LETTERS and (is_a_phrase or any(literal.ends_open for literal in literals))
     return is_prose and letters >= OTHER_LETTERS and len(words) >= OTHER_WORDS
 
 

@@ -113,6 +113,7 @@ CASES = {
     "Sent 4096 bytes in 1.50ms": ["net.c:3"],
     '{"msg":"rotated","path":"/a","bytes_on_disk":4}': [],
     "read tcp: connection reset by peer": [],
+    "INFO fetched https://peer.queue.limit/a": [],
     "INFO Nothing writes this comment": [],
     "django.request WARNING Not Found: /order/7/paid": [],
     "": [],

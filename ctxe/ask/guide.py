@@ -47,13 +47,7 @@ _TELLING_REASON = re.compile(r"in the |named in|handles|shows a text|changed|wri
 
 
 def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings: Settings) -> None:
-    beyond = [
-        block
-        for it in record.briefing
-        if it.name not in (ATTACHMENT, WRITERS)
-        for block in _briefed(it, record, scouted)
-    ]
-    attached = [_attachment(action, record) for action in record.briefing if action.name == ATTACHMENT]
+    attached, statements, beyond = _from_the_briefing(record, scouted)
     found = Collector(record.evidence)
     with open_index(workspace, settings, graph=True) as index:
         found.read_from(index)
@@ -64,7 +58,7 @@ def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings
         budget = 0 if scouted.weak else max(budget - sum(map(size, [*beyond, *attached])), budget // 2)
         menu = Menu(index, scouted.leads, scouted.worth)
         chosen, passages = menu.likeliest(index, found, budget)
-        passages += [passage for action in record.briefing if action.name == WRITERS for passage in action.passages]
+        passages += statements
         passages += companions(index, found, passages, COMPANION_BYTES)
         reasons = {lead.chunk.id: lead.reason for lead in scouted.leads if _TELLING_REASON.match(lead.reason)}
         files = _files(index, passages, found.evidence, reasons)
@@ -75,6 +69,19 @@ def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings
     record.cited = cited_ids(record.answer)
     central = {item.chunk_id for item in record.evidence if item.direct} | set(record.cited)
     record.evidence = [replace(item, direct=item.chunk_id in central) for item in found.evidence.values()]
+
+
+def _from_the_briefing(record: Record, scouted: Scouted) -> tuple[list[str], list[Passage], list[str]]:
+    """The attachments, the statements that wrote their lines, and the rest."""
+    attached, statements, rest = list[str](), list[Passage](), list[str]()
+    for action in record.briefing:
+        if action.name == ATTACHMENT:
+            attached.append(_attachment(action, record))
+        elif action.name == WRITERS:
+            statements += action.passages
+        else:
+            rest += _briefed(action, record, scouted)
+    return attached, statements, rest
 
 
 def _files(

@@ -212,14 +212,19 @@ def _new_record(
         mode="model" if settings.model.name else "evidence_only",
         model=settings.model.name,
     )
+    return record, _attach(record, question, past, records, draft)
+
+
+def _attach(record: Record, question: Question, past: Record | None, records: Records, draft: str) -> dict[str, str]:
+    """With a run to read, a follow-up takes on the parts that awaited one."""
     if draft and not question.attachments:
         asked = records.recall(_attachments_key(question, records.workspace))
         past = asked if asked and any(it.name in draft for it in asked.attachments) else past
     attached = attach(record, question.attachments, past, records)
-    if earlier and attached and (draft or (question.attachments and record.mode == "model")):
-        record.parts = list(earlier.awaiting)
+    if record.follow_up and attached and (draft or (question.attachments and record.mode == "model")):
+        record.parts = list(record.follow_up.awaiting)
         record.facets = record.facets or [facet for part in record.parts for facet in part.facets]
-    return record, attached
+    return attached
 
 
 def _masked(text: str, workspace: Workspace, settings: Settings) -> str:

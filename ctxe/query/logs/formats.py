@@ -45,6 +45,11 @@ class Literal:
     starts_open: bool  # a value comes before its first piece
     ends_open: bool
 
+    @property
+    def is_a_key(self) -> bool:
+        """A single word is as a rule the key of a field, which many statements share."""
+        return not (self.starts_open or self.ends_open or any(" " in piece for piece in self.pieces))
+
 
 @dataclass(frozen=True)
 class Statement:

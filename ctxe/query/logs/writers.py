@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -61,18 +62,12 @@ def writers_of(index: Index, lines: Sequence[str]) -> list[list[Writer]]:
     read = [read_log_line(line) for line in lines]
     words = [_terms(line) for line in read]
     by_term, by_opening = postings(index, [term for own in words for term in own]), _by_opening(index, read)
-    statements: dict[int, list[Statement]] = {}
+    statements = cache(lambda chunk: statements_in(chunk, index.files[chunk.path].language))
     found = []
     for line, own in zip(read, words, strict=True):
         ids = {chunk_id for opening in _openings(line) for chunk_id in by_opening.get(opening, ())}
-        fits = []
-        for chunk in index.chunks(sorted(ids | _by_words(index, [by_term[term] for term in own]))).values():
-            if chunk.id not in statements:
-                statements[chunk.id] = statements_in(chunk, index.files[chunk.path].language)
-            held = [(chunk, statement) for statement in statements[chunk.id]]
-            for constant in (it for it in statements[chunk.id] if it.constant and _places(it.literals[0], line.text)):
-                held += [(it, use) for it in index.chunks_of(chunk.path) for use in writing_the_constant(constant, it)]
-            fits += [fit for pair in held if (fit := _fit(index, line, *pair))]
+        chunks = index.chunks(sorted(ids | _by_words(index, [by_term[term] for term in own]))).values()
+        fits = [fit for chunk in chunks for fit in _fits_in(index, line, chunk, statements(chunk))]
         found.append(sorted(fits, key=lambda fit: -fit.score))
     # Of twins, the one in the code that is known to have run is likelier.
     sure = [fits[0].writer.chunk for fits in found if fits and (not fits[1:] or fits[1].score < fits[0].score)]
@@ -120,26 +115,38 @@ def _by_opening(index: Index, lines: Sequence[LogLine]) -> dict[str, list[int]]:
     return found
 
 
+def _fits_in(index: Index, line: LogLine, chunk: Chunk, statements: list[Statement]) -> list[_Fit]:
+    """Of a chunk's own statements, and of those in its file that write one of its constants."""
+    held = [(chunk, statement) for statement in statements]
+    for constant in (statement for statement in statements if statement.constant):
+        places = _places(constant.literals[0], line.text)
+        if places and line.text[places[0] - 1 : places[0]] in ("", " "):  # and not a host within a URL
+            held += [(it, use) for it in index.chunks_of(chunk.path) for use in writing_the_constant(constant, it)]
+    return [fit for pair in held if (fit := _fit(index, line, *pair))]
+
+
 def _fit(index: Index, line: LogLine, chunk: Chunk, statement: Statement) -> _Fit | None:
     placed = {literal: places for literal in statement.literals if (places := _places(literal, line.text))}
     if not placed or _has_only_its_keys(statement, placed.keys()):
         return None
     longest = max(placed, key=lambda literal: (placed[literal][0] < line.message_end, len(placed[literal])))
-    covered = {at for places in placed.values() for at in places}
     is_the_message = _is_the_message(longest, placed[longest], line) and statement.writes
-    # Single words are as a rule the keys of fields, which many statements share.
-    phrases = [it for it in placed if it is longest or it.starts_open or it.ends_open or " " in it.pieces[0]]
+    phrases = [literal for literal in placed if literal is longest or not literal.is_a_key]
     has_its_level = bool(line.level) and line.level == level_in(statement.opening)
     is_all_it_says = has_its_level and statement.writes and _stands_alone(placed[longest], line)
     if not (is_the_message or is_all_it_says or _says_enough(phrases, statement)):
         return None
     unexplained = _unexplained(statement, placed, longest)
-    score = len(covered) + UNEXPLAINED * min(unexplained, 60) + LOOSE_END * _loose_ends(longest, placed[longest], line)
+    score = (
+        len(set().union(*placed.values()))
+        + UNEXPLAINED * min(unexplained, 60)
+        + LOOSE_END * _loose_ends(longest, placed[longest], line)
+    )
     score += IS_THE_MESSAGE * is_the_message + IS_A_WRITER * statement.writes
     score += SAME_LEVEL * has_its_level
     score += NAMES_ITS_FILE * _names_the_file(line, chunk.path)
     score += NOT_SHIPPED * (index.files[chunk.path].attribute != PRODUCTION)
-    explained = frozenset(at for literal in phrases for at in placed[literal])
+    explained = frozenset[int]().union(*map(placed.__getitem__, phrases))
     holds = is_the_message or (statement.writes and any(literal.ends_open for literal in phrases))
     return _Fit(Writer(chunk, statement.first_line, statement.last_line), score, explained, holds)
 
@@ -192,9 +199,8 @@ def _is_the_message(literal: Literal, places: list[int], line: LogLine) -> bool:
 
 def _has_only_its_keys(statement: Statement, found: Collection[Literal]) -> bool:
     """Whether the line lacks its message, and merely has fields of the same names."""
-    sentences = [literal for literal in statement.literals if any(" " in piece for piece in literal.pieces)]
-    is_a_key = (not (it in sentences or it.starts_open or it.ends_open) for it in found)
-    return bool(sentences) and all(is_a_key)
+    has_a_sentence = any(" " in piece for literal in statement.literals for piece in literal.pieces)
+    return has_a_sentence and all(literal.is_a_key for literal in found)
 
 
 def _stands_alone(places: list[int], line: LogLine) -> bool:

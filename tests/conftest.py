@@ -18,8 +18,8 @@ from ctxe.tools.invoke import as_json, as_text, invoke
 from ctxe.tools.table import tool
 from ctxe.workspace import Workspace
 
-# CTXE_DAEMON=on pytest runs every command, hook and server of the suite through a daemon.
-DAEMON = os.environ.get("CTXE_DAEMON", "off")
+# Commands, hooks and servers go through the daemon, as they do for users. CTXE_DAEMON=off pytest runs them without.
+DAEMON = os.environ.get("CTXE_DAEMON", "on")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -203,6 +203,7 @@ def test_code_has_its_own_spellings_of_a_name():
     assert occurs("x-sync-token", "get(X_SYNC_TOKEN)") and occurs("NEW_MAIL", "pb.Kind_NEW_MAIL")
     assert occurs("owner.name", "filter(owner__name=x)") and not occurs("owner", "owner_name")
     assert Term("has a checksum, but no name", "quotation", 0, 0).is_in('f"{it} has a checksum, "\n  f"but no name."')
+    assert occurs("history init-store", "mod history; InitStore") and not occurs("history prune", "mod history")
     assert occurs("NotFound", "Status::not_found(") and not occurs("NotFound", "not_found_yet")
     assert not occurs("x-sync", "get(X_SYNC_TOKEN)") and not occurs("NEW_MAIL", "NO_NEW_MAIL")
 

@@ -9,7 +9,6 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from ctxe.ask.parts import MANY
 from ctxe.query.definitions import Lead
 from ctxe.query.spans import runs
 from ctxe.records.record import Goal, Record, Tokens
@@ -22,7 +21,7 @@ MOST_SHARED = 0.25  # of their files. Parts that share more are one inquiry, or 
 def groups_of(record: Record, leads: Sequence[Lead]) -> list[list[Goal]]:
     """The parts, joined while they need the same files or are too many or too small. One group means no split."""
     is_briefed = any(action.passages for action in record.briefing)
-    if record.effort != "high" or len(record.parts) < MANY or is_briefed or record.follow_up:
+    if record.effort != "high" or is_briefed or record.follow_up:
         return [list(record.parts)]
 
     def files(group: list[Goal]) -> set[str]:

@@ -14,7 +14,7 @@ from ctxe.ask.conversation.prompt import Prompter
 from ctxe.ask.conversation.replies import read_reply
 from ctxe.ask.draft import check_draft
 from ctxe.ask.efforts import rounds_of
-from ctxe.ask.parts import MANY, settled
+from ctxe.ask.parts import has_many_parts, settled
 from ctxe.ask.scout import Scouted, scout
 from ctxe.config import Settings
 from ctxe.errors import CtxeError
@@ -71,7 +71,7 @@ async def _prepare(
     if planning.needs_plan(record, scouted) and not _limit(model, settings):
         await planning.plan(model, keys)
         scouted = scout(record, workspace, settings, keys)
-    if len(record.parts) < MANY:
+    if not has_many_parts(record):
         if planning.needs_choice(record, scouted) and not _limit(model, settings):
             await planning.choose(model, scouted, workspace, settings, keys)
         return

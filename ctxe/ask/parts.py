@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from ctxe.check import wording
 from ctxe.check.checked import Checked, CheckedSentence
-from ctxe.records.record import ATTACHMENT, Goal
+from ctxe.query.questions import asks_many_things
+from ctxe.records.record import ATTACHMENT, Goal, Record
 
 MOST_PARTS, FACETS_OF_A_PART = 12, 3
-MANY = 4  # parts. From here on, a question is read for in rounds, and at effort high in several contexts.
+MANY = 4
 SHARED_WORDS = 0.6  # of a part's, for an answer that did not mark it
 _PART = re.compile(r"^\W*P[0-9]{1,2}\b\W*(?P<part>[^|\n]+?)\s*\|(?P<facets>.*)$", re.MULTILINE)
 
@@ -22,6 +23,11 @@ def read_parts(plan: str) -> list[Goal]:
         facets = [facet.strip(' `"')[:200] for facet in re.split("[;|]", match["facets"])]
         parts.append(Goal(match["part"][:160], id=f"P{number}", facets=tuple(filter(None, facets))[:FACETS_OF_A_PART]))
     return parts
+
+
+def has_many_parts(record: Record) -> bool:
+    """Such a question is read for in rounds, and at effort high in several contexts. A short one never is."""
+    return record.siblings > 1 or (len(record.parts) >= MANY and asks_many_things(record.query))
 
 
 def uncovered(parts: Sequence[Goal], checked: Checked) -> list[Goal]:

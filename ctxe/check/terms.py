@@ -122,6 +122,10 @@ def _is_paraphrased(pieces: list[str], source: str) -> bool:
     code = " ".join(pieces)
     if re.search(r"[<>]=? ?[\w(-]|[=!]=|&&|\|\||!\w", re.sub(r"[-=]>|\w<[\w, ]+>", " ", code)):
         return False
+    if re.fullmatch(r"[a-z-]+(?: [a-z-]+)+", code):  # a command, whose words the code spells as names
+        return set(re.findall("[a-z]+", code)) <= {
+            part for word in set(re.findall(r"\w+", source)) for part in parts(word)
+        }
     words = [word.strip("_") for word in re.findall(r"\w+", code)]
     return all(
         _has_word(word.lower(), source.lower()) or word in _VALUES or word in ("0", "1") for word in words if word

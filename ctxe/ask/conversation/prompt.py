@@ -15,7 +15,7 @@ from typing import Any
 from ctxe.ask.conversation.code_blocks import CodeBlocks, describe, place
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS, render
 from ctxe.ask.efforts import ALLOWANCES, MAX_ACTIONS, UNCHOSEN_BYTES, rounds_of, words_of
-from ctxe.ask.parts import MANY
+from ctxe.ask.parts import has_many_parts
 from ctxe.errors import CtxeError
 from ctxe.models.chat import Message
 from ctxe.models.completions import BYTES_PER_TOKEN
@@ -67,7 +67,7 @@ class Prompter:
             tools=offered,
             rounds=rounds_of(record) - self.rounds_before,
             thorough=record.effort == "high",
-            many_parts=len(record.parts) >= MANY or record.siblings > 1,
+            many_parts=has_many_parts(record),
             keeps_notes=needed["plan"],
             actions=MAX_ACTIONS,
             words=words_of(record),

@@ -29,6 +29,7 @@ from ctxe.terminal import one_line
 
 SEARCH_HITS, SEARCH_BODIES = 8, 2
 GREP_CHUNKS, GREP_LINES = 20, 4
+GREP_OTHERS = 3  # chunks of tests, docs and the like, when shipping code matches too
 GREP_BODY_BYTES = 2500  # so few matches that reading them is the certain next step
 MOST_TARGETS, NAMESAKE_BODIES, MOST_NAMED = 24, 3, 60
 WHOLE_BYTES = 5000  # a larger class or file is outlined instead
@@ -91,9 +92,12 @@ def _grep_the_index(
     lines: dict[int, list[int]] = defaultdict(list)
     for match in matches:
         lines[match.chunk_id].append(match.line)
-    chunks = index.chunks(list(lines)[:GREP_CHUNKS]).values()
+    shipping = {match.chunk_id for match in matches if index.files[match.path].attribute == PRODUCTION}
+    chunks = index.chunks(
+        list(lines)[: min(GREP_CHUNKS, len(shipping) + GREP_OTHERS if shipping else GREP_CHUNKS)]
+    ).values()
     reason = f"matches {pattern[:80]!r}"
-    if len(lines) <= GREP_CHUNKS and sum(len(chunk.content) for chunk in chunks) <= GREP_BODY_BYTES:
+    if len(lines) == len(chunks) and sum(len(chunk.content) for chunk in chunks) <= GREP_BODY_BYTES:
         return " ".join(words), [found.whole(it, reason, note=_kind_of_code(index, it)) for it in chunks]
     listed = {chunk.id: lines[chunk.id][:GREP_LINES] for chunk in chunks}
     if rest := [match for match in matches if match.line not in listed.get(match.chunk_id, ())]:

@@ -23,7 +23,7 @@ from ctxe.graph.rows import WIRE_KINDS
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.indexing.view import Index
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 TESTS = Path(__file__).parent.parent / "tests"
 SYMBOL_IDS = ("id", "parent", "primary", "source", "target", "child", "handler")

@@ -32,8 +32,8 @@ from ctxe.query import matching
 from ctxe.query.definitions import Ranking
 from ctxe.query.links import rows_of
 from ctxe.query.spans import Span
+from ctxe.roots.workspace import Workspace
 from ctxe.search.corpus import corpus_of
-from ctxe.workspace import Workspace
 
 HELD_OUT = {"cleanuparr", "komga", "memos"}  # applications. Every other question is fitted on.
 SHARED_PRICE, OWN_PRICE = 0.1, 1.0  # on the squares of the shared weights, and of a sort's departures from them

@@ -26,7 +26,7 @@ from ctxe.config import load_settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.records.evidence import ShownText
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 ALNUM = string.ascii_letters + string.digits
 ALPHABETS = {

@@ -15,7 +15,7 @@ from ctxe.analysis.dependencies import import_graph
 from ctxe.analysis.metrics import complexities
 from ctxe.config import load_settings
 from ctxe.indexing.current import open_index
-from ctxe.workspace import locate
+from ctxe.roots.workspace import locate
 
 PACKAGES = {"flask-repo": ("src/", "flask"), "django-repo": ("", "django")}
 NAMESPACES = {"flask-repo": ["flask/sansio"]}  # grimp skips a folder with no __init__.py, so its copy gets one

@@ -21,12 +21,12 @@ from references_oracles import compilers, servers
 from suite import corpus
 
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.graph.rows import WIRE_KINDS
 from ctxe.indexing.update import update_index
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
 from ctxe.tools.invoke import as_json, invoke
 from ctxe.tools.table import tool
-from ctxe.workspace import Workspace
 
 ORACLES = Path(__file__).parent / "references_oracles"
 CORPORA = {"typescript": ["trpc", "zod"], "python": ["flask-repo", "pytest-repo"], "go": ["cobra", "gin"]}

@@ -27,8 +27,8 @@ from ctxe.config import load_settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.ranking import Page, search
+from ctxe.roots.workspace import Workspace
 from ctxe.search import scoring, signals
-from ctxe.workspace import Workspace
 
 Case = dict[str, Any]
 NAMES = sorted(path.stem for path in (SUITE / "search").glob("*.jsonl"))

@@ -17,7 +17,7 @@ from ctxe.graph.rows import WIRE_KINDS
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.indexing.view import Index
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 CLIENT_CALL = (
     r"(?i:http|client|axios)\)?\.(?i:get|post|put|patch|delete)[<(]|^\s*\.(?:get|post|put|patch|delete)\(&?url|\bfetch\("

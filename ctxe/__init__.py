@@ -7,7 +7,7 @@ __all__ = ["CtxeError", "InvalidParams", "Workspace", "__version__"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ctxe.api import Workspace
-    from ctxe.errors import CtxeError, InvalidParams
+    from ctxe.system.errors import CtxeError, InvalidParams
 else:
 
     def __getattr__(name):
@@ -15,4 +15,4 @@ else:
             raise AttributeError(f"module 'ctxe' has no attribute {name!r}")
         from importlib import import_module
 
-        return getattr(import_module("ctxe.api" if name == "Workspace" else "ctxe.errors"), name)
+        return getattr(import_module("ctxe.api" if name == "Workspace" else "ctxe.system.errors"), name)

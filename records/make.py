@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ctxe.records.record import json_schema
 from ctxe.records.store import Records
-from ctxe.workspace import locate
+from ctxe.roots.workspace import locate
 
 FOLDER = Path(__file__).resolve().parent
 

@@ -14,9 +14,9 @@ from ctxe.daemon import control
 from ctxe.daemon.address import Address
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
+from ctxe.roots.workspace import Workspace
 from ctxe.tools.invoke import as_json, as_text, invoke
 from ctxe.tools.table import tool
-from ctxe.workspace import Workspace
 
 # Commands, hooks and servers go through the daemon, as they do for users. CTXE_DAEMON=off pytest runs them without.
 DAEMON = os.environ.get("CTXE_DAEMON", "on")

@@ -139,7 +139,7 @@ def _binding_seconds(language, count):
     from ctxe.config import load_settings
     from ctxe.graph import update
     from ctxe.indexing.update import update_index
-    from ctxe.workspace import Workspace
+    from ctxe.roots.workspace import Workspace
 
     rebind, spent = update.rebind, []
 

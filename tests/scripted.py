@@ -17,9 +17,9 @@ from ctxe.ask.investigation import run_ask
 from ctxe.config import load_settings
 from ctxe.records.record import Record
 from ctxe.records.store import Records
+from ctxe.roots.workspace import Workspace
 from ctxe.tools.core.ask_reply import reply_for
 from ctxe.tools.invoke import as_json
-from ctxe.workspace import Workspace
 
 SHOP_FOLDER = Path(__file__).parent.parent / "cassettes" / "shop"
 SHOP = {path.relative_to(SHOP_FOLDER).as_posix(): path.read_text() for path in sorted(SHOP_FOLDER.rglob("*.*"))}

@@ -6,8 +6,8 @@ import re
 import pytest
 from scripted import ANSWER, KEY, SHOP, calls, refusal, run_here, text_of
 
-from ctxe.errors import InvalidParams
 from ctxe.models.usage import totals
+from ctxe.system.errors import InvalidParams
 
 pytest_plugins = ["scripted"]
 

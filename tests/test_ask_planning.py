@@ -6,7 +6,7 @@ import re
 import pytest
 from scripted import ANSWER, SHOP, calls, refusal, run_here, text_of
 
-from ctxe.errors import InvalidParams
+from ctxe.system.errors import InvalidParams
 
 pytest_plugins = ["scripted"]
 

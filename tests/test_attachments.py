@@ -7,9 +7,9 @@ from scripted import KEY, calls, refusal, run_here, text_of
 
 import ctxe
 from ctxe.ask import lifecycle
-from ctxe.errors import CtxeError
 from ctxe.records import relocation
 from ctxe.records.store import Records
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ctxe.analysis.runners import commands_for
-from ctxe.errors import CtxeError, InvalidParams
+from ctxe.system.errors import CtxeError, InvalidParams
 
 STORE = (
     "class Store:\n    def __init__(self, url):\n        pass\n\n    def find(self, key, strict):\n        return key\n"

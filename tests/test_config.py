@@ -1,7 +1,7 @@
 import pytest
 
 from ctxe.config import load_settings, user_config_path
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 
 def write_user_config(data):

@@ -18,8 +18,8 @@ from wire import CTXE, Server
 from ctxe.cli.main import cli
 from ctxe.daemon import client, commands, control, messages, standby, supervisor
 from ctxe.daemon.address import own_address
-from ctxe.locks import lock
 from ctxe.records.store import is_locked
+from ctxe.system.locks import lock
 from ctxe.tools import table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the daemon runs on Linux only")
@@ -158,7 +158,7 @@ def test_a_caller_does_its_own_work_when_the_daemons_starter_is_stopped(shop, mo
     python.chmod(0o755)
     with monkeypatch.context() as stopping:
         stopping.setattr(sys, "executable", str(python))
-        stopping.setattr("ctxe.processes.START_TIMEOUT_S", 0.2)
+        stopping.setattr("ctxe.system.processes.START_TIMEOUT_S", 0.2)
         assert search(shop, "refund") is None and not os.path.exists(own_address().socket)
     assert search(shop, "refund")
 

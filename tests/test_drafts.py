@@ -9,9 +9,9 @@ from scripted import QUESTION, SHOP
 from wire import Server
 
 import ctxe
-from ctxe.errors import InvalidParams
 from ctxe.records.record import json_schema
 from ctxe.records.store import Records, decode
+from ctxe.system.errors import InvalidParams
 
 pytest_plugins = ["scripted"]
 DRAFT = "`validate_code` refuses a code when `discount.expires < today` [shop/discounts.py:12-13]."

@@ -60,7 +60,7 @@ def shop(repo):
 
 
 def head(shop):
-    from ctxe.git import revision
+    from ctxe.roots.git import revision
 
     return revision(shop.root, "HEAD")
 

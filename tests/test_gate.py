@@ -12,13 +12,13 @@ from scripted import KEY, calls, refusal, run_here, text_of
 from ctxe.cli.ask import ask
 from ctxe.cli.export import export
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.models import gate
 from ctxe.models.chat import ChatModel, Message
 from ctxe.query.spans import Origin, Span
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Record
 from ctxe.records.store import Records
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 

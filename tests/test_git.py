@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
-from ctxe import git as reading
 from ctxe.analysis.history import text_at
-from ctxe.errors import CtxeError
 from ctxe.records.record import Record
 from ctxe.reports.permalinks import permalinks
+from ctxe.roots import git as reading
+from ctxe.system.errors import CtxeError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the programs are shell scripts")
 CODE = "def expire(age):\n    return age > 10\n"

@@ -17,10 +17,10 @@ from ctxe.ask import lifecycle
 from ctxe.cli.workspaces import forget
 from ctxe.clients import checks
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.origins.hunks import Text, hunks_of
 from ctxe.records.record import Earlier, Record
 from ctxe.records.store import Records
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from conftest import Repo
 
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 CACHE = "def warm_cache():\n    return 1\n\n\ndef expire(age):\n    limit = 10\n    return age > limit\n"
 TOKEN = "ghp_" + "a1B2" * 9

@@ -14,9 +14,9 @@ from ctxe.hooks import catch_up, session
 from ctxe.hooks.entry import advise, searched_names
 from ctxe.hooks.payloads import read_event, response
 from ctxe.hooks.shell import command_event
-from ctxe.locks import lock
 from ctxe.records.store import is_locked
-from ctxe.workspace import data_home
+from ctxe.roots.workspace import data_home
+from ctxe.system.locks import lock
 
 FILES = {
     "tax.py": "def add_tax(amount, rate):\n    return amount * rate\n",

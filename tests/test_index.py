@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from ctxe.errors import CtxeError
 from ctxe.indexing import pool, update
 from ctxe.store.index_file import IndexFile
+from ctxe.system.errors import CtxeError
 
 CART = '''
     def total(items):

@@ -9,11 +9,11 @@ from scripted import until
 from test_index import CART, chunks, found, ids
 from wire import Server
 
-from ctxe.errors import CtxeError
 from ctxe.indexing import analyse, parse_cache, update
-from ctxe.locks import lock
 from ctxe.store import index_file
 from ctxe.store.index_file import IndexFile
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import lock
 
 
 @pytest.fixture

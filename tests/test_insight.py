@@ -1,6 +1,6 @@
 import pytest
 
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 TOTAL = """def total_price(items, rate):
     result = 0

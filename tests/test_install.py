@@ -17,7 +17,7 @@ from ctxe.clients import catalog
 from ctxe.clients.edits import parse
 from ctxe.clients.server_entry import registered
 from ctxe.config import jsonc
-from ctxe.errors import CtxeError, InvalidParams
+from ctxe.system.errors import CtxeError, InvalidParams
 from ctxe.tools.table import AGENT_TOOLS, tools_of, when_to_ask
 
 NAMES = [client.name for client in catalog.clients()]

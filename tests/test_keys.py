@@ -11,11 +11,11 @@ from services import KEY, SERVICES, Anthropic, DeepSeek, Ollama, OpenAI, greet
 
 from ctxe.cli.login import login
 from ctxe.config.ask import ModelSettings
-from ctxe.errors import CtxeError
 from ctxe.models import credentials
 from ctxe.models.chat import ChatModel, Message
 from ctxe.models.embeddings import Embedder
 from ctxe.models.providers import OWN_ENDPOINTS, Provider, load_litellm
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["services"]
 

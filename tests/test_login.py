@@ -15,10 +15,10 @@ from services import greet
 
 from ctxe.cli.login import EXAMPLES, login, logout
 from ctxe.config import load_settings, user_config_path
-from ctxe.errors import CtxeError
 from ctxe.models import credentials
 from ctxe.models.providers import load_litellm
 from ctxe.models.subscriptions import SUBSCRIPTIONS
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 

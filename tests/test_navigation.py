@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ctxe.errors import CtxeError, InvalidParams
+from ctxe.system.errors import CtxeError, InvalidParams
 
 SHOP = {
     "shop/__init__.py": "",

@@ -11,12 +11,12 @@ from services import KEY, Anthropic
 from test_keys import GATEWAY, call, log_in, planted, providers
 
 from ctxe.config.ask import ModelSettings
-from ctxe.errors import CtxeError
 from ctxe.models import credentials
 from ctxe.models.chat import ChatModel, Message
 from ctxe.models.embeddings import Embedder
 from ctxe.models.failures import ContextOverflow
 from ctxe.models.providers import OWN_ENDPOINTS, Provider, load_litellm
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted", "services"]
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from scripted import SHOP, calls, run_here, text_of
 
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 

@@ -10,14 +10,14 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from ctxe import drives
 from ctxe.cli.daemon import daemon
 from ctxe.clients.hook_entries import windows_word
 from ctxe.daemon import address, client, messages
 from ctxe.hooks.entry import advise
 from ctxe.hooks.payloads import read_event
-from ctxe.processes import spawn_detached
-from ctxe.workspace import locate
+from ctxe.roots.workspace import locate
+from ctxe.system import drives
+from ctxe.system.processes import spawn_detached
 
 windows = pytest.mark.skipif(sys.platform != "win32", reason="it needs Windows")
 FOLDERS = ["plain", "Ada King", "O'Brien & Søn (x86)", "a;b,c@d#e", "R$D `x`"]
@@ -71,7 +71,7 @@ def test_a_windows_hook_command_runs_in_each_shell(tmp_path, shell):
 
 
 def test_a_process_that_cannot_start_is_an_error(monkeypatch, tmp_path):
-    monkeypatch.setattr("ctxe.processes.python_command", lambda module: [str(tmp_path / "gone")])
+    monkeypatch.setattr("ctxe.system.processes.python_command", lambda module: [str(tmp_path / "gone")])
     with pytest.raises(ChildProcessError, match=r"could not start ctxe\.ask\.worker"):
         spawn_detached("ctxe.ask.worker")
 

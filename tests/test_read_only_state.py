@@ -10,9 +10,9 @@ import pytest
 from scripted import QUESTION, SHOP
 from wire import CTXE
 
-from ctxe import home
 from ctxe.records.relocation import forget
-from ctxe.workspace import FIRST_ID_ASIDE, data_home
+from ctxe.roots import home
+from ctxe.roots.workspace import FIRST_ID_ASIDE, data_home
 
 NAMESPACE = ["unshare", "--map-root-user", "--mount"]
 MOUNT = (

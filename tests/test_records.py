@@ -15,10 +15,10 @@ from ctxe.ask import lifecycle
 from ctxe.ask.conversation.prompt import Prompter
 from ctxe.cli.records import records
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.records.record import Record, json_schema
 from ctxe.records.store import Records, decode, kept_chunks
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 FOLDER = Path(__file__).parent.parent / "records"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ctxe.errors import InvalidParams
+from ctxe.system.errors import InvalidParams
 from ctxe.tools.invoke import as_json, as_text
 
 SHOP = {

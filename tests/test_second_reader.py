@@ -5,7 +5,7 @@ import json
 import pytest
 from scripted import QUESTION, refusal, run_here, text_of
 
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted"]
 PROVED = "`apply_discount` calls `validate_code` [@Cart.apply_discount]."

@@ -24,9 +24,9 @@ from services import (
 
 from ctxe.cli.login import EXAMPLES, login
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.models.embeddings import Embedder
 from ctxe.records.store import Records
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted", "services"]
 

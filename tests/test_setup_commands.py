@@ -9,13 +9,13 @@ from click.testing import CliRunner
 from ctxe.cli.config import config
 from ctxe.cli.workspaces import workspaces
 from ctxe.config import Settings, load_settings, user_config_path
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.records.record import Evidence, Record
 from ctxe.records.staleness import digest
 from ctxe.records.store import Records
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError, InvalidParams
 
 
 def run(command, *args):

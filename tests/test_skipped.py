@@ -3,11 +3,11 @@
 import pytest
 
 from ctxe.analysis.orphans import orphans
-from ctxe.errors import CtxeError
 from ctxe.indexing.secret_keys import key_names
 from ctxe.query import skipped
 from ctxe.query.places import places_of
 from ctxe.query.skipped import names_in_skipped, search_skipped
+from ctxe.system.errors import CtxeError
 
 BASE64 = "QUJD+/9z" * 15_000
 SCHEMA = "INSERT INTO orders VALUES (1, 'paid');\n" * 115_000 + "CREATE TABLE refunds (id int);\n"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxe.errors import InvalidParams
+from ctxe.system.errors import InvalidParams
 
 # Each line that uses `level` ends with what it does to it.
 USES = {

@@ -13,8 +13,8 @@ from streaming import chat
 from ctxe.ask.conversation.templates import TOOLS
 from ctxe.config import load_settings
 from ctxe.config.ask import ModelSettings
-from ctxe.errors import CtxeError
 from ctxe.models.chat import ChatModel, Message
+from ctxe.system.errors import CtxeError
 
 pytest_plugins = ["scripted", "services"]
 OFFERED = [{"type": "function", "function": tool} for tool in TOOLS.values()]

@@ -14,9 +14,9 @@ from services import send_everything_to
 
 from ctxe.cli.login import login, logout
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.models.login import check
 from ctxe.models.subscriptions import SUBSCRIPTIONS
+from ctxe.system.errors import CtxeError
 
 TOKEN = "head." + base64.urlsafe_b64encode(b'{"exp": 9999999999}').decode().rstrip("=") + ".signature"
 MESSAGE = {"type": "message", "id": "m", "role": "assistant", "status": "completed"}

@@ -13,7 +13,7 @@ from scripted import until
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from ctxe.indexing.vectors import coverage, fill_lock
-from ctxe.locks import try_lock
+from ctxe.system.locks import try_lock
 
 FILES = {"a.py": "def feline(): ...\n", "b.py": "def canine(): ...\n", "c.py": "def other(): ...\n"}
 MEANINGS = [("feline", "kitten"), ("canine", "puppy"), ("other",)]

@@ -7,11 +7,11 @@ import pytest
 from test_index import CART, chunks, found, ids
 from wire import Server
 
-from ctxe.errors import CtxeError
 from ctxe.hooks.session import indexed_root
 from ctxe.indexing import analyse
+from ctxe.roots.workspace import locate
 from ctxe.store.index_file import IndexFile
-from ctxe.workspace import locate
+from ctxe.system.errors import CtxeError
 
 FILES = {"cart.py": CART, "app/pay.py": "from cart import refund\n\ndef undo(order):\n    refund(order)\n"}
 

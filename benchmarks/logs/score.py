@@ -19,7 +19,7 @@ from ctxe.config import load_settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.update import update_index
 from ctxe.query.logs.writers import Writer, writers_of
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 CALLER = re.compile(r'@@(\S+):(\d+)@@ |"caller":"([^"]+):(\d+)",|caller=(\S+):(\d+) ')
 STACK = re.compile(r',"stacktrace":"(?:[^"\\]|\\.)*"')  # it names the caller again

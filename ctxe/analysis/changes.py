@@ -11,17 +11,17 @@ from ctxe.analysis.commits import SUBMODULE, Stored, listed
 from ctxe.analysis.history import base_commit, changed_paths, is_as_committed, text_at
 from ctxe.analysis.repositories import Repository, bases_of, chain_to
 from ctxe.analysis.visibility import Skipped, Visibility
-from ctxe.errors import CtxeError
-from ctxe.git import in_repository
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS, language_of
 from ctxe.languages.parts import parse, schema_definitions
+from ctxe.roots.git import in_repository
+from ctxe.roots.workspace import is_under
 from ctxe.syntax.definitions import Definition
 from ctxe.syntax.finding import definitions
 from ctxe.syntax.parsing import Parsed
-from ctxe.workspace import is_under
+from ctxe.system.errors import CtxeError
 
 LATEST_FILES = 50
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from ctxe.git import git, missing_object
+from ctxe.roots.git import git, missing_object
 
 # No message can hold a NUL.
 _FORMAT = "--format=%x00%x01%H %ct %as %an%n%P%n%B%x00"

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from ctxe.analysis.commits import Stored
 from ctxe.analysis.repositories import Repository, chain_to
-from ctxe.errors import CtxeError
-from ctxe.git import git, in_repository, revision
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode
-from ctxe.workspace import Workspace
+from ctxe.roots.git import git, in_repository, revision
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
 
 MAX_HASHED_BYTES = 50_000_000  # a larger file counts as changed if git lists it
 RECENT_COMMITS = 200

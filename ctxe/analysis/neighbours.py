@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import count, zip_longest
 from typing import NamedTuple
 
-from ctxe.errors import CtxeError
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.graph.walks import walk
 from ctxe.indexing.view import Index
 from ctxe.query.spans import Span
 from ctxe.query.symbols import address
 from ctxe.query.uses import CALLS, doubt, is_test, uses_by, uses_of, with_members
+from ctxe.system.errors import CtxeError
 
 EDGE_TYPES = {"import": "import", "inherit": "inheritance", "type": "type_reference"}
 EDGE_TYPES |= dict.fromkeys(CALLS, "call") | dict.fromkeys(("value", "string", "key"), "member_use")

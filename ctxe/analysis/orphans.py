@@ -9,8 +9,8 @@ from ctxe.indexing.view import Index
 from ctxe.languages import family_of
 from ctxe.query.skipped import names_in_skipped
 from ctxe.query.uses import is_fully_bound
+from ctxe.roots.workspace import is_under
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
-from ctxe.workspace import is_under
 
 # Called by a runtime, under a name that it chooses.
 _ENTRY = re.compile(r"[Mm]ain|init|constructor|__\w+__|_[a-z]\w+_|read(Object|Resolve)|write(Object|Replace)")

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from ctxe.errors import InvalidParams
-from ctxe.git import git, in_repository, revision
+from ctxe.roots.git import git, in_repository, revision
+from ctxe.system.errors import InvalidParams
 
 _GITLINK = re.compile(rb"(?:^|\0)\S 160000 [0-9a-f]+ \d\t([^\0]*)")
 

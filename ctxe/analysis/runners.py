@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ctxe.workspace import quoted
+from ctxe.roots.workspace import quoted
 
 _TEST_FILE = re.compile(
     r"(^test[^/]*|_tests?)\.py$|[._-](test|spec|e2e-spec)\.[cm]?[jt]sx?$|_test\.go$"

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from ctxe.analysis import commits
 from ctxe.analysis.commits import LINK, MOST_PATHS, RAW, SUBMODULE, Stored
 from ctxe.analysis.repositories import Repository
-from ctxe.git import git
 from ctxe.indexing.ignore import MAX_RULE_BYTES, OWN_RULES, Layer, Rules
 from ctxe.indexing.notebooks import notebook_source
 from ctxe.indexing.patterns import matcher
@@ -18,6 +17,7 @@ from ctxe.indexing.skips import skipped_by_content, skipped_by_name
 from ctxe.indexing.text import decode, split_lines
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS, language_of
+from ctxe.roots.git import git
 
 MOST_HOPS = 8  # of links, and of renames
 

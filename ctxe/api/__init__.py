@@ -6,9 +6,9 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, cast
 
-from ctxe import workspace as roots
 from ctxe.config import load_settings
 from ctxe.config.ask import Effort
+from ctxe.roots import workspace as roots
 from ctxe.tools.base import BaseReply, Tool
 from ctxe.tools.core import FETCH
 from ctxe.tools.invoke import invoke

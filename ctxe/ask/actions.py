@@ -9,14 +9,12 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from ctxe import hints
 from ctxe.ask.conversation.model_calls import ModelCalls
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS
 from ctxe.ask.efforts import MAX_ACTIONS
 from ctxe.ask.lookups import Found, Later, history, reading, roots, tracing
 from ctxe.check.wording import stems
 from ctxe.config import Settings
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models import gate
@@ -25,8 +23,10 @@ from ctxe.query.targets import MISSES, chunk_id_in
 from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Goal, GoalState, Record
-from ctxe.terminal import one_line
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system import hints
+from ctxe.system.errors import CtxeError, InvalidParams
+from ctxe.system.terminal import one_line
 
 MOST_GOALS = 24
 LONGEST_ARGUMENT = 2000

@@ -17,14 +17,14 @@ from ctxe.check.sentences import whole_sentences
 from ctxe.check.sources import Shown
 from ctxe.check.verify import verify
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
 from ctxe.indexing.current import open_index
 from ctxe.models.failures import ModelError
 from ctxe.query.questions import asks_for_every_place
 from ctxe.records.absences import in_the_workspace
 from ctxe.records.record import WORKING_TREE, Record
-from ctxe.terminal import one_line
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
+from ctxe.system.terminal import one_line
 
 
 async def demand_answer(model: ModelCalls) -> None:

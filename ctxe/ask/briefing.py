@@ -25,7 +25,7 @@ from ctxe.records.record import SERVES, WORKING_TREE, Action, Passage, Record
 from ctxe.records.staleness import file_digest
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import TYPE_KINDS
-from ctxe.terminal import one_line
+from ctxe.system.terminal import one_line
 
 CHANGES = "changes"  # the part that holds the diffs
 SUMMARY_BYTES, MOST_DIFFS, MOST_CALLERS, NAMED_TESTS, COMMITS = 2500, 150, 25, 8, 8

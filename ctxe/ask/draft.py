@@ -13,8 +13,6 @@ from ctxe.check.sources import WIDEST_RANGE, Indexed, Outside
 from ctxe.check.terms import occurs
 from ctxe.check.verify import UNCITED, UNSHOWN, verify
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
-from ctxe.git import revision
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.origins.history import History
@@ -26,8 +24,10 @@ from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Passage, Record, Unsupported
 from ctxe.records.staleness import check_outside
 from ctxe.records.store import kept_chunks
-from ctxe.terminal import one_line
-from ctxe.workspace import Workspace
+from ctxe.roots.git import revision
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
+from ctxe.system.terminal import one_line
 
 ADVISED_TERMS = 3
 CITED_WIDTH = 3000  # characters of an attachment's line. Of a longer one, what stands around the draft's words is kept.

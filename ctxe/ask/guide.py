@@ -29,8 +29,8 @@ from ctxe.query.windows import window
 from ctxe.records.citations import cited_ids
 from ctxe.records.evidence import Collector
 from ctxe.records.record import ATTACHMENT, Action, Evidence, Passage, Record
-from ctxe.terminal import one_line
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.terminal import one_line
 
 # With facets, the guide fills a reply of the default size. Without, too much of it would be beside the point.
 CODE_BYTES, CODE_BYTES_UNAIMED = 12_800, 5000

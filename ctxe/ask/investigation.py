@@ -17,7 +17,6 @@ from ctxe.ask.efforts import rounds_of
 from ctxe.ask.parts import has_many_parts, settled
 from ctxe.ask.scout import Scouted, scout
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
 from ctxe.indexing.current import open_index
 from ctxe.models import gate
 from ctxe.models.chat import ChatModel
@@ -27,7 +26,8 @@ from ctxe.records.citations import cited_ids
 from ctxe.records.record import Record
 from ctxe.records.saving import Saver
 from ctxe.records.store import Records
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
 
 BARREN_ROUNDS = 2  # in a row, before a model that is going in circles is made to answer
 

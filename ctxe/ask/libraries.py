@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from ctxe.ask.lookups import history
-from ctxe.errors import CtxeError
 from ctxe.indexing.view import Index
 from ctxe.origins.installed import package_of
 from ctxe.origins.locked import locked
@@ -15,7 +14,8 @@ from ctxe.query.targets import MISSES
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Passage
 from ctxe.syntax.definitions import CALLABLE_KINDS
-from ctxe.terminal import one_line
+from ctxe.system.errors import CtxeError
+from ctxe.system.terminal import one_line
 
 SEARCHED_LEADS, DEFINITIONS, NAMED, EXAMPLES = 16, 2, 15, 2
 WRAPPER_LINES, WRAPPER_CHANCE = 4, 0.25  # code so short and so likely leaves the answer to what it calls

@@ -13,17 +13,17 @@ import xxhash
 from ctxe.config import Settings, load_settings
 from ctxe.config.ask import Effort
 from ctxe.daemon import standby
-from ctxe.errors import CtxeError, InvalidParams
-from ctxe.git import merge_base, revision
 from ctxe.models import gate
-from ctxe.processes import spawn_detached
 from ctxe.query.logs.printout import Printout
 from ctxe.records.attachments import Given, attach
 from ctxe.records.record import UNDER_WAY, Earlier, Record
 from ctxe.records.saving import Saver
 from ctxe.records.screening import to_send
 from ctxe.records.store import Records, is_locked
-from ctxe.workspace import Workspace, data_home, locate
+from ctxe.roots.git import merge_base, revision
+from ctxe.roots.workspace import Workspace, data_home, locate
+from ctxe.system.errors import CtxeError, InvalidParams
+from ctxe.system.processes import spawn_detached
 
 POLL_S = 0.05
 CANCEL_PATIENCE_S = 60.0
@@ -288,7 +288,7 @@ def _launch(record: Record, held: BinaryIO, records: Records, settings: Settings
             if not (place and standby.offer(place, record.record_id, held.fileno())):
                 spawn_detached(*arguments, str(held.fileno()), place, pass_fds=[held.fileno()], env=env)
         else:
-            from ctxe.processes import has_exited
+            from ctxe.system.processes import has_exited
 
             worker = spawn_detached(*arguments, env=env)
             while not has_exited(worker) and not is_locked(records.control(record.record_id, "handover")):

@@ -19,7 +19,7 @@ from ctxe.records.evidence import Collector, ShownText
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
-from ctxe.terminal import one_line
+from ctxe.system.terminal import one_line
 
 MOST_ENTRIES = 110
 WHOLE_LINES = 400  # the parts of a longer function are offered one by one

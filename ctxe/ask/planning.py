@@ -24,7 +24,7 @@ from ctxe.query.packing import size, within
 from ctxe.query.questions import asks_for_every_place, asks_many_things
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Record
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 MOST_CHOSEN = 24
 BYTES_OF_A_PART, COMPANION_SHARE = 1400, 0.1

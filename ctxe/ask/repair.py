@@ -13,7 +13,7 @@ from ctxe.check.terms import occurs
 from ctxe.check.verify import UNCITED, UNSHOWN
 from ctxe.records.citations import cited_ids
 from ctxe.records.record import Action, Record
-from ctxe.terminal import one_line
+from ctxe.system.terminal import one_line
 
 LISTED_FAULTS = 12
 _PATCH = re.compile(r"^\W{0,3}S(?P<number>[0-9]{1,3})\W{0,2}:[*_]* ?", re.MULTILINE)

@@ -12,8 +12,6 @@ from ctxe.ask.attachments import Clues, clues_in
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.ask.libraries import Libraries
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
-from ctxe.git import revision
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models import gate
@@ -24,9 +22,11 @@ from ctxe.query.packing import first_lines, size, within
 from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Record
+from ctxe.roots.git import revision
+from ctxe.roots.workspace import Workspace
 from ctxe.store.rows import Chunk
-from ctxe.terminal import one_line
-from ctxe.workspace import Workspace
+from ctxe.system.errors import CtxeError
+from ctxe.system.terminal import one_line
 
 LAYOUT_BYTES = 300
 CENTRAL_LEADS, CENTRAL_SHARE = 12, 0.45  # at most so many, in so much of the budget

@@ -21,7 +21,7 @@ from ctxe.models.failures import ModelError
 from ctxe.query.packing import size
 from ctxe.query.spans import runs
 from ctxe.records.record import Passage, Record
-from ctxe.terminal import one_line
+from ctxe.system.terminal import one_line
 
 LONGEST_SENTENCE = 1500
 SHORTEST_QUOTE = 4  # letters and digits

@@ -10,12 +10,12 @@ from typing import BinaryIO
 from ctxe.config import Settings, load_settings
 from ctxe.daemon import standby
 from ctxe.daemon.installed import InstalledCode
-from ctxe.disk import private_folder
-from ctxe.locks import lock, try_lock
 from ctxe.records.record import UNDER_WAY, Record
 from ctxe.records.saving import Saver
 from ctxe.records.store import Records
-from ctxe.workspace import Workspace, data_home
+from ctxe.roots.workspace import Workspace, data_home
+from ctxe.system.disk import private_folder
+from ctxe.system.locks import lock, try_lock
 
 POLL_S = 0.1
 

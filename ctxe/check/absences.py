@@ -7,12 +7,12 @@ from ctxe.check import wording
 from ctxe.check.references import Search
 from ctxe.check.sources import Excerpt, Refused, Shown
 from ctxe.check.terms import Term, occurs
-from ctxe.errors import InvalidParams
 from ctxe.query.skipped import names_in_skipped
 from ctxe.records.absences import matches, place_of
 from ctxe.records.record import Absence
-from ctxe.terminal import one_line
-from ctxe.workspace import is_under
+from ctxe.roots.workspace import is_under
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import one_line
 
 MAX_SEARCHES = 40
 

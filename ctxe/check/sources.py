@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ctxe.check import wording
 from ctxe.check.references import ChunkId, Elsewhere, Place, Ranges, has_source_extension
-from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
 from ctxe.query.logs.printout import Printout
 from ctxe.query.spans import runs
@@ -17,7 +16,8 @@ from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
 from ctxe.records.record import ATTACHMENT, SERVES, Evidence, Record
 from ctxe.store.rows import Chunk
-from ctxe.terminal import LONGEST_LINE
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import LONGEST_LINE
 
 MOST_NAMESAKES = 200
 WIDEST_RANGE = 400  # lines; nearly any name would be found in more

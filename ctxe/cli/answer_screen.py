@@ -12,9 +12,9 @@ from rich.text import Text
 
 from ctxe.records.citations import rewrite
 from ctxe.records.record import Record
-from ctxe.terminal import visible
+from ctxe.roots.workspace import Workspace
+from ctxe.system.terminal import visible
 from ctxe.tools.core.ask_reply import DraftReply, Place, Reply
-from ctxe.workspace import Workspace
 
 WIDEST = 110
 THEME = "ansi_dark"  # the terminal's own colours, which suit a light background too

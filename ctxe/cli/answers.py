@@ -12,11 +12,11 @@ from ctxe.cli.common import emit, note
 from ctxe.config import Settings
 from ctxe.records.record import Record
 from ctxe.records.store import Records
-from ctxe.terminal import visible
+from ctxe.roots.workspace import Workspace
+from ctxe.system.terminal import visible
 from ctxe.tools.core.ask_reply import Reply, progress_line, reply_for
 from ctxe.tools.invoke import as_json as reply_as_json
 from ctxe.tools.invoke import as_text
-from ctxe.workspace import Workspace
 
 INTERRUPTED = 130
 

@@ -7,8 +7,8 @@ import click
 
 from ctxe.cli.common import current_folder, find_workspace, json_option, workspace_option
 from ctxe.config import load_settings
-from ctxe.errors import InvalidParams
-from ctxe.workspace import enclosing, existing_folder, project_root
+from ctxe.roots.workspace import enclosing, existing_folder, project_root
+from ctxe.system.errors import InvalidParams
 
 
 @click.command()

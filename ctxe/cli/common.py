@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from ctxe.errors import CtxeError
-from ctxe.terminal import visible
-from ctxe.workspace import Workspace, locate
+from ctxe.roots.workspace import Workspace, locate
+from ctxe.system.errors import CtxeError
+from ctxe.system.terminal import visible
 
 workspace_option = click.option(
     "--workspace",

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
-from ctxe.errors import InvalidParams
+from ctxe.system.errors import InvalidParams
 
 
 @click.command()

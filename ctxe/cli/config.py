@@ -14,9 +14,9 @@ from ctxe.cli.common import emit, json_option, note
 from ctxe.config import Settings, load_settings, user_config_path
 from ctxe.config.mistakes import explain
 from ctxe.config.sources import layers, nested, scalar_keys, variable_name
-from ctxe.disk import private_folder
-from ctxe.errors import InvalidParams
-from ctxe.workspace import enclosing, existing_folder, project_root
+from ctxe.roots.workspace import enclosing, existing_folder, project_root
+from ctxe.system.disk import private_folder
+from ctxe.system.errors import InvalidParams
 
 
 @click.command()

@@ -5,7 +5,7 @@ import click
 from ctxe.cli.common import emit, json_option
 from ctxe.daemon import control, standby
 from ctxe.daemon.address import own_address, why_unused
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 
 @click.group()

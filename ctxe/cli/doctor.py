@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ctxe.cli.common import emit, json_option
-from ctxe.workspace import existing_folder
+from ctxe.roots.workspace import existing_folder
 
 
 @click.command()

@@ -8,12 +8,12 @@ import msgspec
 
 from ctxe.cli.common import find_workspace, note, workspace_option
 from ctxe.config import load_settings
-from ctxe.disk import private_folder, write_atomically
-from ctxe.errors import InvalidParams
 from ctxe.records.screening import to_send
 from ctxe.records.store import Records
-from ctxe.terminal import visible
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.disk import private_folder, write_atomically
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import visible
 
 _BY_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json"}
 

@@ -3,7 +3,7 @@
 import click
 
 from ctxe.cli.common import emit, find_workspace, json_option, workspace_option
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 from ctxe.tools import invoke
 from ctxe.tools.core import FETCH
 

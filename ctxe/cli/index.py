@@ -12,8 +12,8 @@ import click
 
 from ctxe.cli.common import current_folder, emit, json_option, note
 from ctxe.config import Settings, load_settings
-from ctxe.locks import lock
-from ctxe.workspace import Workspace, enclosing, existing_folder, project_root
+from ctxe.roots.workspace import Workspace, enclosing, existing_folder, project_root
+from ctxe.system.locks import lock
 
 
 @click.command()

@@ -10,9 +10,9 @@ import click
 from ctxe.cli.common import emit, json_option, note
 from ctxe.clients import catalog, registration
 from ctxe.clients.catalog import Client
-from ctxe.errors import CtxeError, storage_error
+from ctxe.roots.workspace import project_root
+from ctxe.system.errors import CtxeError, storage_error
 from ctxe.tools.table import tools_of, when_to_ask
-from ctxe.workspace import project_root
 
 _NAMES = [client.name for client in catalog.clients()]
 _EPILOG = f"Clients: {', '.join(_NAMES)}."

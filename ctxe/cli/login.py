@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from ctxe.cli.common import emit, json_option, note
 from ctxe.config import load_settings, user_config_path
 from ctxe.config.ask import SMALLEST_WINDOW, AskSettings, ModelSettings
-from ctxe.disk import private_folder
-from ctxe.errors import InvalidParams
 from ctxe.models import credentials, subscriptions
+from ctxe.system.disk import private_folder
+from ctxe.system.errors import InvalidParams
 
 # They describe one model, so none of them outlives a login.
 MODEL_KEYS = ("name", "api_base", "context_tokens", "tool_calling")

@@ -9,7 +9,7 @@ import click
 
 from ctxe import __version__
 from ctxe.cli.common import note, print_json
-from ctxe.errors import CtxeError, InvalidParams, storage_error
+from ctxe.system.errors import CtxeError, InvalidParams, storage_error
 from ctxe.tools.table import TOOLSETS, tools_of
 
 # The commands that are not made from the tool table: where each is, and its line in `ctxe --help`.

@@ -14,9 +14,9 @@ from typing import Any
 
 from ctxe.cli.main import main as command
 from ctxe.daemon import messages
-from ctxe.errors import CtxeError
 from ctxe.indexing import watching
-from ctxe.processes import serving
+from ctxe.system.errors import CtxeError
+from ctxe.system.processes import serving
 from ctxe.tools import serve, table
 from ctxe.tools.core import FETCH
 

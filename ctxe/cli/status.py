@@ -8,9 +8,9 @@ import click
 
 from ctxe.cli.common import current_folder, emit, find_workspace, json_option, workspace_option
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.indexing.skips import REASONS
-from ctxe.workspace import Workspace, enclosing, local_path, locate
+from ctxe.roots.workspace import Workspace, enclosing, local_path, locate
+from ctxe.system.errors import CtxeError
 
 
 @click.command()

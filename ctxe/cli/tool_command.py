@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import click
 import msgspec
 
-from ctxe import hints
 from ctxe.cli.common import emit, find_workspace, json_option, note, workspace_option
 from ctxe.store.connection import start_engine
+from ctxe.system import hints
 from ctxe.tools.base import Tool
 from ctxe.tools.invoke import as_json as reply_json
 from ctxe.tools.invoke import as_text, invoke

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from ctxe.cli.common import emit, json_option
-from ctxe.disk import write_atomically
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.records.store import Records
-from ctxe.workspace import ALLOWED_BY, LINKED, Workspace, existing_folder, known_workspaces, local_path, quoted
+from ctxe.roots.workspace import ALLOWED_BY, LINKED, Workspace, existing_folder, known_workspaces, local_path, quoted
+from ctxe.system.disk import write_atomically
+from ctxe.system.errors import CtxeError, InvalidParams
 
 
 @click.group(invoke_without_command=True)

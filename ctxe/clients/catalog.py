@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ctxe.clients import subagents
 from ctxe.clients.subagents import Subagent
-from ctxe.errors import InvalidParams
+from ctxe.system.errors import InvalidParams
 from ctxe.tools.table import SUBAGENT_TOOLS
 
 HookStyle = Literal["claude", "codex", "gemini", "cursor", "copilot", "plugin"]

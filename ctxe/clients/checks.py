@@ -16,10 +16,10 @@ from ctxe.clients.server_entry import REPLY_VARIABLES, Launch, lacks_agent_tools
 from ctxe.clients.skills import skill_files
 from ctxe.config import Settings, load_settings
 from ctxe.daemon import control
-from ctxe.errors import CtxeError, storage_error
-from ctxe.git import outdated
-from ctxe.processes import find_program
-from ctxe.workspace import enclosing, project_root, quoted
+from ctxe.roots.git import outdated
+from ctxe.roots.workspace import enclosing, project_root, quoted
+from ctxe.system.errors import CtxeError, storage_error
+from ctxe.system.processes import find_program
 
 REINSTALL = "Install ctxe again, into a fresh environment."
 

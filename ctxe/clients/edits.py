@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 from ctxe.config import jsonc
 from ctxe.config.sources import config_text
-from ctxe.disk import write_atomically
-from ctxe.errors import CtxeError
+from ctxe.system.disk import write_atomically
+from ctxe.system.errors import CtxeError
 
 Table = dict[str, Any]
 Outcome = Literal["created", "updated", "removed", "unchanged"]

@@ -5,7 +5,7 @@ import os
 import tempfile
 
 from ctxe.clients.server_entry import Launch
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 PATIENCE_S = 30
 

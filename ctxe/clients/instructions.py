@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ctxe.clients.catalog import clients
 from ctxe.clients.edits import Edits, refusal
-from ctxe.errors import CtxeError
+from ctxe.roots.workspace import project_root
+from ctxe.system.errors import CtxeError
 from ctxe.tools.table import when_to_ask
-from ctxe.workspace import project_root
 
 START, END = "<!-- ctxe:start -->", "<!-- ctxe:end -->"
 _BLOCK = re.compile(f"{START}.*?{END}", re.DOTALL)

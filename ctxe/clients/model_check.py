@@ -7,8 +7,8 @@ import sys
 from collections.abc import Mapping
 
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
-from ctxe.processes import python_command
+from ctxe.system.errors import CtxeError
+from ctxe.system.processes import python_command
 
 PATIENCE_S = 150
 _PLACEHOLDER = re.compile(r"\$\{(?:env:)?(\w+)\}|\{env:(\w+)\}")  # a client fills these from its own environment

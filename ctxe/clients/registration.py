@@ -12,9 +12,9 @@ from ctxe.clients.instructions import START, add_instructions, remove_instructio
 from ctxe.clients.server_entry import NAME, add_server, launcher, registered, remove_server
 from ctxe.clients.skills import NAMES, skill_archives, skill_files
 from ctxe.clients.subagents import add_subagent
-from ctxe.disk import private_folder
-from ctxe.errors import CtxeError, InvalidParams
-from ctxe.workspace import data_home
+from ctxe.roots.workspace import data_home
+from ctxe.system.disk import private_folder
+from ctxe.system.errors import CtxeError, InvalidParams
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from typing import Any
 
 from ctxe.clients.catalog import Client
 from ctxe.clients.edits import Edits, Table, parse, section
-from ctxe.processes import find_program
+from ctxe.roots.workspace import data_home
+from ctxe.system.processes import find_program
 from ctxe.tools.base import Tool
 from ctxe.tools.table import AGENT_TOOLS, TOOLSETS, tools_of
-from ctxe.workspace import data_home
 
 NAME = "ctxe"
 WAIT_VARIABLE = "CTXE_REPLY_WAIT_S"

@@ -4,7 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 NAMES = ("ctxe", "ctxe-explore")
 

@@ -13,8 +13,8 @@ import msgspec
 
 from ctxe.config.section import Section
 from ctxe.config.settings import WORKSPACE_KEYS, Settings
-from ctxe.errors import CtxeError
-from ctxe.workspace import config_home
+from ctxe.roots.workspace import config_home
+from ctxe.system.errors import CtxeError
 
 WORKSPACE_FILE = ".ctxe.toml"
 MAX_FILE_BYTES = 1_000_000

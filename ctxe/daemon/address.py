@@ -5,7 +5,7 @@ import sys
 import zlib
 
 from ctxe import __version__
-from ctxe.home import data_home
+from ctxe.roots.home import data_home
 
 SUPERVISOR = "ctxe.daemon.supervisor"
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ctxe.daemon import sockets
 from ctxe.daemon.address import SUPERVISOR, Address, confinement, daemon_folder, own_address, python_path, why_unused
-from ctxe.errors import CtxeError
-from ctxe.locks import try_lock
-from ctxe.processes import spawn_detached
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import try_lock
+from ctxe.system.processes import spawn_detached
 
 # All that the daemon inherits from whoever happens to start it: what Python needs to find the same code.
 _INHERITED = "HOME LD_LIBRARY_PATH PYTHONHOME PYTHONUSERBASE PYTHONPYCACHEPREFIX PYTHONDONTWRITEBYTECODE".split()

@@ -18,7 +18,7 @@ from ctxe.daemon import messages
 from ctxe.daemon.address import Address
 from ctxe.daemon.installed import InstalledCode
 from ctxe.daemon.workers import Workers
-from ctxe.processes import usable_cores
+from ctxe.system.processes import usable_cores
 
 IDLE_S = 600.0
 BEAT_S = 0.25

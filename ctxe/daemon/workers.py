@@ -7,7 +7,7 @@ from typing import Any
 
 from ctxe.daemon import messages
 from ctxe.daemon.pool import Pool
-from ctxe.processes import python_command
+from ctxe.system.processes import python_command
 
 WORKER = "ctxe.cli.resident"
 

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError
 from ctxe.hooks import catch_up, waiting
 from ctxe.hooks.events import EDIT, SEARCH, Event
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
-from ctxe.locks import try_lock
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import try_lock
 
 MAX_NAMESAKES = 3  # with more, the search was for a common word
 MAX_LINES = 10

@@ -7,10 +7,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from ctxe.disk import private_folder
-from ctxe.errors import CtxeError
-from ctxe.locks import lock
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.disk import private_folder
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import lock
 
 
 def lock_path(workspace: Workspace) -> Path:

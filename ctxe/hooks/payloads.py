@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ctxe.drives import native
 from ctxe.hooks.events import EDIT, READ, SEARCH, START, Event
+from ctxe.system.drives import native
 
 TYPE_CHECKING = False  # importing typing takes as long as the rest of a quiet hook
 if TYPE_CHECKING:

@@ -1,13 +1,13 @@
 """What a hook remembers of an agent's session, and whether a folder is indexed.
 
-Importing ctxe.workspace would cost more than a quiet hook may.
+Importing ctxe.roots.workspace would cost more than a quiet hook may.
 """
 
 import os
 import time
 
-from ctxe.home import data_home, is_read_only, temporary_home
-from ctxe.worktrees import answering_root
+from ctxe.roots.home import data_home, is_read_only, temporary_home
+from ctxe.roots.worktrees import answering_root
 
 KEPT_S = 7 * 24 * 3600
 

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from ctxe.disk import private_folder
-from ctxe.locks import lock
+from ctxe.roots.workspace import FIRST_ID_ASIDE, Workspace
 from ctxe.store.connection import DamagedIndex
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile
-from ctxe.workspace import FIRST_ID_ASIDE, Workspace
+from ctxe.system.disk import private_folder
+from ctxe.system.locks import lock
 
 
 def with_copy(workspace: Workspace) -> Workspace:

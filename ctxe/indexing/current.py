@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
-from ctxe.home import is_read_only
 from ctxe.indexing import watching
 from ctxe.indexing.aside import with_copy
 from ctxe.indexing.catalog import Catalog, catalog, last_catalog
@@ -16,11 +14,13 @@ from ctxe.indexing.recipe import recipe_of
 from ctxe.indexing.scan import Changes, doubting, scan
 from ctxe.indexing.siblings import clear_removed
 from ctxe.indexing.view import Index
-from ctxe.locks import lock
+from ctxe.roots.home import is_read_only
+from ctxe.roots.workspace import Workspace
 from ctxe.store.connection import Connection, DamagedIndex
 from ctxe.store.index_file import IndexFile
 from ctxe.store.rows import Edition
-from ctxe.workspace import Workspace
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import lock
 
 
 @contextmanager

@@ -7,20 +7,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ctxe.config import Settings, load_settings
-from ctxe.disk import write_atomically
-from ctxe.errors import CtxeError
 from ctxe.indexing.catalog import catalog
 from ctxe.indexing.terms import as_prose
 from ctxe.indexing.vectors import failure_file, fill_lock, vectors_of
 from ctxe.indexing.view import Index
-from ctxe.locks import try_lock
 from ctxe.models import gate
 from ctxe.models.embeddings import REMOTE_PREFIX, Embedder, find_embedder
-from ctxe.processes import give_way
+from ctxe.roots.workspace import Workspace
 from ctxe.store.index_file import IndexFile
 from ctxe.store.rows import Chunk
 from ctxe.store.vectors import VectorStore
-from ctxe.workspace import Workspace
+from ctxe.system.disk import write_atomically
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import try_lock
+from ctxe.system.processes import give_way
 
 BATCH_CHUNKS = 256
 MAX_SEGMENTS = 32

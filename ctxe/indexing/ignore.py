@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from ctxe.errors import CtxeError
-from ctxe.git import git
 from ctxe.indexing.patterns import Matcher, matcher
 from ctxe.indexing.stamps import printable, read_regular, stamp_of
 from ctxe.indexing.terms import digest
 from ctxe.indexing.text import decode
-from ctxe.workspace import Workspace
-from ctxe.worktrees import git_folder_of_linked, top_of, twins
+from ctxe.roots.git import git
+from ctxe.roots.workspace import Workspace
+from ctxe.roots.worktrees import git_folder_of_linked, top_of, twins
+from ctxe.system.errors import CtxeError
 
 # The weakest rules: `!node_modules/` in any ignore file takes one back.
 BUILT_IN = ("node_modules/", "bower_components/", "__pycache__/", ".tox/", ".gradle/", ".DS_Store", "*.sw[op]", "*~")

@@ -12,9 +12,9 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from ctxe.disk import private_folder
+from ctxe.roots.workspace import data_home
 from ctxe.store.index_format import index_format
-from ctxe.workspace import data_home
+from ctxe.system.disk import private_folder
 
 FOLDERS = 256
 _CHECKSUM_BYTES = 8

@@ -14,9 +14,9 @@ import msgspec
 
 from ctxe.daemon import messages
 from ctxe.daemon.pool import Pool
-from ctxe.errors import CtxeError
 from ctxe.indexing.analyse import Analyser, Analysis, Job, Source
-from ctxe.processes import python_command, serving, usable_cores
+from ctxe.system.errors import CtxeError
+from ctxe.system.processes import python_command, serving, usable_cores
 
 BATCH_FILES = 24
 BATCH_TIMEOUT_S = 120

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ctxe.errors import CtxeError
 from ctxe.indexing.skips import skipped_by_name
 from ctxe.indexing.stamps import UNSETTLED, changed, current_stamp, printable, read_regular, stamp_of
 from ctxe.indexing.watching import watcher_of
-from ctxe.workspace import data_home
+from ctxe.roots.workspace import data_home
+from ctxe.system.errors import CtxeError
 
 if TYPE_CHECKING:
     from ctxe.indexing.ignore import Rules

@@ -5,14 +5,14 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ctxe.disk import private_folder
-from ctxe.locks import try_lock
+from ctxe.roots.workspace import LINKED, Workspace, data_home
+from ctxe.roots.worktrees import twins
 from ctxe.store import reads
 from ctxe.store.connection import DamagedIndex
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile
-from ctxe.workspace import LINKED, Workspace, data_home
-from ctxe.worktrees import twins
+from ctxe.system.disk import private_folder
+from ctxe.system.locks import try_lock
 
 
 def seed(workspace: Workspace, recipe: str) -> bool:

@@ -10,8 +10,6 @@ import msgspec
 import numpy as np
 
 from ctxe.config import Settings
-from ctxe.disk import private_folder
-from ctxe.errors import InvalidParams
 from ctxe.graph import update as graph
 from ctxe.indexing import siblings
 from ctxe.indexing.analyse import Analysis, Job, Source
@@ -25,13 +23,15 @@ from ctxe.indexing.recipe import recipe_of
 from ctxe.indexing.scan import Changes, scan, without_stamps
 from ctxe.indexing.stamps import printable
 from ctxe.languages.parts import rules_for
-from ctxe.locks import lock
+from ctxe.roots.workspace import ALLOWED_BY, Workspace
 from ctxe.store import writes
 from ctxe.store.connection import Connection, DamagedIndex
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile, create_tables
 from ctxe.store.rows import Edition
-from ctxe.workspace import ALLOWED_BY, Workspace
+from ctxe.system.disk import private_folder
+from ctxe.system.errors import InvalidParams
+from ctxe.system.locks import lock
 
 # An update is held in memory and written under the lock. One that changes more than this is built aside.
 REBUILD_SHARE, REBUILD_FILES = 0.5, 500

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ctxe.home import is_read_only
 from ctxe.indexing.catalog import Catalog
 from ctxe.indexing.view import Index
-from ctxe.locks import try_lock
 from ctxe.models.embeddings import Embedder, EmbeddingError, find_embedder, model_name
+from ctxe.roots.home import is_read_only
+from ctxe.roots.workspace import Workspace
 from ctxe.store.vectors import Segment, VectorStore, keys_of
-from ctxe.workspace import Workspace
+from ctxe.system.locks import try_lock
 
 # The order in which classes are filled. Generated files get no vectors: they are large, and found by their words.
 FILL_ORDER = {"production": 0, "example": 2, "docs": 3, "test": 4, "benchmark": 5, "vendored": 6, "generated": -1}
@@ -106,7 +106,7 @@ def last_failure(workspace: Workspace) -> str:
 
 
 def start_filling(workspace: Workspace) -> None:
-    from ctxe.processes import spawn_detached
+    from ctxe.system.processes import spawn_detached
 
     if time.time() - _started.get(workspace.state, 0) > RESTART_AFTER_S and (free := try_lock(fill_lock(workspace))):
         free.close()

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 import xxhash
 
 from ctxe.config import Settings
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.attributes import Attributes
 from ctxe.indexing.catalog import Catalog
 from ctxe.indexing.digests import read_source
 from ctxe.indexing.left_out import LeftOut, left_out
 from ctxe.indexing.text import decode
+from ctxe.roots.workspace import Workspace, is_under
 from ctxe.store import reads
 from ctxe.store.connection import Connection
 from ctxe.store.rows import Chunk, File, Match
-from ctxe.workspace import Workspace, is_under
+from ctxe.system.errors import CtxeError, InvalidParams
 
 if TYPE_CHECKING:
     from ctxe.graph.view import Graph

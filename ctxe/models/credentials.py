@@ -17,10 +17,10 @@ import msgspec
 from msgspec.structs import replace
 
 from ctxe.config.ask import ModelSettings
-from ctxe.disk import private_folder, write_atomically
-from ctxe.errors import CtxeError
 from ctxe.models.subscriptions import subscription_of
-from ctxe.workspace import config_home
+from ctxe.roots.workspace import config_home
+from ctxe.system.disk import private_folder, write_atomically
+from ctxe.system.errors import CtxeError
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend

@@ -14,9 +14,9 @@ import xxhash
 from numpy.typing import NDArray
 
 from ctxe.config.settings import EmbeddingSettings
-from ctxe.disk import private_folder, write_atomically
-from ctxe.errors import CtxeError
-from ctxe.workspace import data_home
+from ctxe.roots.workspace import data_home
+from ctxe.system.disk import private_folder, write_atomically
+from ctxe.system.errors import CtxeError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 REMOTE_PREFIX = "litellm:"

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from ctxe.errors import CtxeError
 from ctxe.models import gate
 from ctxe.models.subscriptions import subscription_of
+from ctxe.system.errors import CtxeError
 
 OVERFLOW = "CONTEXT_OVERFLOW"
 TOOLS_REFUSED = "TOOLS_REFUSED"

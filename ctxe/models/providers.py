@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from ctxe.errors import CtxeError
 from ctxe.models.subscriptions import subscription_of
+from ctxe.system.errors import CtxeError
 
 NO_KEY = "none"  # given no key, litellm would look for one, and take OpenAI's for dozens of providers
 # Given no endpoint, litellm would send their requests to OpenAI.

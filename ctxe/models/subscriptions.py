@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from ctxe.disk import private_folder, write_atomically
-from ctxe.errors import CtxeError
-from ctxe.workspace import config_home
+from ctxe.roots.workspace import config_home
+from ctxe.system.disk import private_folder, write_atomically
+from ctxe.system.errors import CtxeError
 
 
 @dataclass(frozen=True)

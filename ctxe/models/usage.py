@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from ctxe.disk import private_folder
-from ctxe.locks import lock
-from ctxe.workspace import data_home
+from ctxe.roots.workspace import data_home
+from ctxe.system.disk import private_folder
+from ctxe.system.locks import lock
 
 
 class Entry(msgspec.Struct, frozen=True):

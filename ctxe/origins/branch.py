@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ctxe.analysis.changes import Change, Version, plain_lines, uncommitted
-from ctxe.git import merge_base
 from ctxe.indexing.view import Index
 from ctxe.origins.hunks import Text, hunks_of
 from ctxe.origins.patches import Patch
+from ctxe.roots.git import merge_base
 
 NAMED = 8  # definitions, in one file's summary
 MOST_PAIRS = 10_000  # of a deleted and a new file, to compare for a rename with edits

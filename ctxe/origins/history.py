@@ -10,8 +10,6 @@ from ctxe.analysis import commits
 from ctxe.analysis.commits import RAW, SUBMODULE, Entry, Logged
 from ctxe.analysis.repositories import Repository, bases_of, chain_to
 from ctxe.analysis.visibility import Visibility
-from ctxe.errors import CtxeError, InvalidParams
-from ctxe.git import git, revision
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.text import decode
 from ctxe.indexing.view import Index
@@ -20,7 +18,9 @@ from ctxe.origins.hunks import matching_lines
 from ctxe.origins.patches import Commit, Patch, named, patches_of
 from ctxe.query.spans import Span, runs
 from ctxe.query.targets import span_of, spans_of
-from ctxe.workspace import is_under
+from ctxe.roots.git import git, revision
+from ctxe.roots.workspace import is_under
+from ctxe.system.errors import CtxeError, InvalidParams
 
 BEFORE_TEXT, AFTER_TEXT = 4, 16  # lines
 MOST_DIFFS = 300  # of one commit. The rest of its files are only named.

@@ -13,7 +13,6 @@ from ctxe.analysis.changes import Version
 from ctxe.analysis.commits import SUBMODULE, listed
 from ctxe.analysis.repositories import Repository, at_revision
 from ctxe.analysis.visibility import Skipped, Visibility
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.skips import REASONS, skipped_by_content, skipped_by_name
 from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode, split_lines
@@ -24,6 +23,7 @@ from ctxe.origins.installed import Package, package_of, prefixes
 from ctxe.origins.locked import locked
 from ctxe.query.spans import Origin, Span
 from ctxe.syntax.definitions import CALLABLE_KINDS, Definition
+from ctxe.system.errors import CtxeError, InvalidParams
 
 PACKAGE = "package:"
 MOST_FILES, MOST_PARSED = 5000, 12  # of one package

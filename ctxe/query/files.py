@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from ctxe.errors import InvalidParams
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.patterns import matcher
 from ctxe.indexing.view import Index
+from ctxe.roots.workspace import is_under
 from ctxe.store.rows import File
-from ctxe.workspace import is_under
+from ctxe.system.errors import InvalidParams
 
 _MAX_ALTERNATIVES = 256
 _NEAR = 70  # of 100

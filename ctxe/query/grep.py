@@ -14,10 +14,10 @@ from ctxe.query.selection import glob_filter, passing
 from ctxe.query.skipped import SkippedMatch, search_skipped
 from ctxe.query.symbols import find_symbols
 from ctxe.query.uses import SURE
+from ctxe.roots.workspace import is_under
 from ctxe.store.rows import Match
 from ctxe.syntax.parsing import Parsed
 from ctxe.syntax.prose import prose_at
-from ctxe.workspace import is_under
 
 _IDENTIFIER = re.compile(
     r"(?:\\b|\^)?(?:(?:def|class|func|fn|function|type|interface) )?([^\W\d]\w*(?:\\?\.[^\W\d]\w*)*)(?:\\b|\\?\()?"

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ctxe.errors import InvalidParams
-from ctxe.hints import hint
 from ctxe.indexing.patterns import matcher
 from ctxe.indexing.view import Index
 from ctxe.query.files import without_braces
 from ctxe.store.rows import File
+from ctxe.system.errors import InvalidParams
+from ctxe.system.hints import hint
 
 T = TypeVar("T")
 

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from ctxe.errors import InvalidParams
 from ctxe.indexing.left_out import LeftOut
 from ctxe.indexing.long_lines import LEFT_OUT
 from ctxe.indexing.notebooks import notebook_source
@@ -18,7 +17,8 @@ from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode, is_binary_file
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS, language_of
-from ctxe.workspace import is_under
+from ctxe.roots.workspace import is_under
+from ctxe.system.errors import InvalidParams
 
 MAX_SEARCHED_BYTES = 250_000_000  # of one file. A larger one is named as not searched.
 _FOUND_BYTES = 1000

@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ctxe.errors import CtxeError
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.query.files import file_named
@@ -14,6 +12,8 @@ from ctxe.query.skipped import skipped_note
 from ctxe.query.uses import relatives
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import CALLABLE_KINDS, VALUE_KINDS
+from ctxe.system.errors import CtxeError
+from ctxe.system.hints import hint
 
 AMBIGUOUS, NOT_FOUND = "AMBIGUOUS_SYMBOL", "SYMBOL_NOT_FOUND"
 MAX_CANDIDATES = 15

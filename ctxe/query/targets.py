@@ -2,13 +2,13 @@
 
 import re
 
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.view import Index
 from ctxe.query.files import file_named
 from ctxe.query.spans import Span
 from ctxe.query.symbols import find_symbols, resolve, symbols_of_chunks, unknown_symbol
+from ctxe.system.errors import CtxeError, InvalidParams
+from ctxe.system.hints import hint
 
 # The codes of the errors that mean "that cannot be had". Any other is a fault of the index or the disk.
 MISSES = frozenset(

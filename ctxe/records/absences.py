@@ -3,15 +3,15 @@
 import re
 
 from ctxe.config import Settings
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.grep import portable
 from ctxe.query.logs.printout import Printout
 from ctxe.query.skipped import SkippedMatch, search_skipped
 from ctxe.records.record import Absence, Record
+from ctxe.roots.workspace import Workspace
 from ctxe.store.rows import Match
-from ctxe.workspace import Workspace
+from ctxe.system.errors import CtxeError, InvalidParams
 
 
 def matches(index: Index, absence: Absence, attached: Printout | None = None) -> list[Match | SkippedMatch]:

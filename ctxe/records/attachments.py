@@ -10,14 +10,14 @@ from dataclasses import dataclass
 import xxhash
 from msgspec.structs import replace
 
-from ctxe.errors import InvalidParams
 from ctxe.indexing.text import decode, split_lines
 from ctxe.models import gate
 from ctxe.query.logs.printout import Printout
 from ctxe.records.record import Attachment, Record
 from ctxe.records.screening import RULES
 from ctxe.records.store import Records
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import InvalidParams
 
 MOST_BYTES, MOST_ATTACHMENTS, LONGEST_NAME = 10_000_000, 20, 100
 # Colours, cursor movements and window titles, also as JSON spells them.

@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from ctxe.indexing.aside import with_copy
 from ctxe.indexing.view import Index
-from ctxe.locks import lock
 from ctxe.models import gate
 from ctxe.query.logs.printout import Printout
 from ctxe.query.spans import Span, runs
 from ctxe.records import staleness
 from ctxe.records.record import Action, Evidence, Passage
+from ctxe.roots.workspace import Workspace
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile
 from ctxe.store.rows import Chunk
-from ctxe.workspace import Workspace
+from ctxe.system.locks import lock
 
 MOST_HITS = 20
 

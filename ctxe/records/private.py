@@ -13,7 +13,7 @@ from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.text import decode
 from ctxe.models import gate
 from ctxe.records.record import Evidence
-from ctxe.workspace import enclosing
+from ctxe.roots.workspace import enclosing
 
 MAX_BYTES = 5_000_000
 

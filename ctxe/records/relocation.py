@@ -8,19 +8,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ctxe.config import load_settings
-from ctxe.disk import replace_durably, write_atomically
-from ctxe.errors import CtxeError
-from ctxe.home import is_private, temporary_homes
 from ctxe.indexing.current import open_index
-from ctxe.locks import lock
 from ctxe.records.citations import rewrite
 from ctxe.records.evidence import renumbered
 from ctxe.records.record import Record
 from ctxe.records.staleness import digest
 from ctxe.records.store import Records
+from ctxe.roots.home import is_private, temporary_homes
+from ctxe.roots.workspace import MARKER, Workspace, known_workspaces
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile
-from ctxe.workspace import MARKER, Workspace, known_workspaces
+from ctxe.system.disk import replace_durably, write_atomically
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import lock
 
 
 def forget(workspace: Workspace) -> None:

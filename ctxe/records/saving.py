@@ -4,10 +4,10 @@ import time
 from types import TracebackType
 from typing import Self
 
-from ctxe.errors import CtxeError, storage_error
 from ctxe.models import gate
 from ctxe.records.record import Failure, Record
 from ctxe.records.store import Records
+from ctxe.system.errors import CtxeError, storage_error
 
 
 class Saver:

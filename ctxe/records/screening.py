@@ -12,7 +12,7 @@ from ctxe.indexing.skips import skipped_by_name
 from ctxe.models import gate
 from ctxe.records.migrations import HISTORY
 from ctxe.records.record import ATTACHMENT, Evidence, Record
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 RULES = 1  # raise it when the gate learns to hide more, and older records are masked again as they are read
 SHORTEST_ECHO = 6  # a shorter value is likelier to be a word of the answer than a copy of the secret

@@ -10,11 +10,11 @@ from typing import Literal
 import xxhash
 
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
 from ctxe.indexing.text import decode
 from ctxe.query.spans import Span
 from ctxe.records.record import WORKING_TREE, Evidence, Record
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
 
 State = Literal["current", "moved", "changed", "deleted"]
 
@@ -86,7 +86,7 @@ def _newer_commits(record: Record, workspace: Workspace) -> list[str]:
     paths = sorted({item.path for item in listed if item and item.kind == "diff" and "root" not in (item.origin or {})})
     if not paths or not re.fullmatch("[0-9a-f]+", record.commit or ""):
         return []
-    from ctxe.git import git
+    from ctxe.roots.git import git
 
     try:
         newest = git(workspace.root, "rev-list", "-1", f"{record.commit}..HEAD", "--", *paths[:200]).decode()

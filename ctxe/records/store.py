@@ -16,13 +16,13 @@ from typing import BinaryIO
 
 import msgspec
 
-from ctxe.disk import private_folder, write_atomically
-from ctxe.errors import CtxeError
-from ctxe.locks import lock, try_lock
 from ctxe.records.migrations import migrate
 from ctxe.records.record import FORMAT, UNDER_WAY, Attachment, Evidence, Record, now
 from ctxe.records.screening import as_of_today, to_save
-from ctxe.workspace import FIRST_ID_ASIDE, Workspace, quoted
+from ctxe.roots.workspace import FIRST_ID_ASIDE, Workspace, quoted
+from ctxe.system.disk import private_folder, write_atomically
+from ctxe.system.errors import CtxeError
+from ctxe.system.locks import lock, try_lock
 
 NOT_FOUND = "RECORD_NOT_FOUND"
 ATTACHED = "attachments"  # a folder of files named RECORD.DIGEST

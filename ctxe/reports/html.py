@@ -12,7 +12,7 @@ from markupsafe import Markup
 from ctxe.reports import picture
 from ctxe.reports.markup import answer_html, highlighted_lines
 from ctxe.reports.report import Report
-from ctxe.terminal import visible
+from ctxe.system.terminal import visible
 
 
 def as_html(report: Report, calls: picture.Picture) -> str:

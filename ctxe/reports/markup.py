@@ -12,7 +12,7 @@ from pygments.util import ClassNotFound
 
 from ctxe.records.citations import rewrite
 from ctxe.reports.report import Exhibit
-from ctxe.terminal import visible
+from ctxe.system.terminal import visible
 
 # Some lexers backtrack badly on long, dense text.
 _MAX_HIGHLIGHTED_LINE = 2000

@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ctxe.analysis.history import text_at
-from ctxe.errors import CtxeError
-from ctxe.git import git
 from ctxe.records.record import Record
 from ctxe.records.staleness import digest
+from ctxe.roots.git import git
+from ctxe.system.errors import CtxeError
 
 # The user name and token that a remote may carry are matched only to be dropped.
 _REMOTE = re.compile(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from ctxe.config import Settings
-from ctxe.errors import CtxeError
 from ctxe.indexing.current import open_index
 from ctxe.query.calls import calls_among
 from ctxe.reports.report import Report
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import CtxeError
 
 ROW, BOX_WIDTH, BOX_HEIGHT, LANE = 44, 270, 32, 16
 _LABEL_CHARACTERS = 29

@@ -7,7 +7,7 @@ from ctxe.records import staleness
 from ctxe.records.record import Evidence, Record
 from ctxe.records.staleness import Today
 from ctxe.reports.permalinks import permalinks
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
 
 
 @dataclass(frozen=True)

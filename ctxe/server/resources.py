@@ -9,10 +9,10 @@ import msgspec
 from mcp.shared.exceptions import MCPError
 
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError, InvalidParams
+from ctxe.roots.workspace import enclosing, local_path, locate
+from ctxe.system.errors import CtxeError, InvalidParams
 from ctxe.tools.core import FETCH
 from ctxe.tools.invoke import as_json, as_text, invoke
-from ctxe.workspace import enclosing, local_path, locate
 
 _URI = re.compile(r"ctxe://(chunks|records)/(\d{1,18})\?workspace=(.+)")
 _NO_SUCH_RESOURCE = ("CHUNK_NOT_FOUND", "RECORD_NOT_FOUND", "WORKSPACE_NOT_FOUND", "NOT_INDEXED")

@@ -19,10 +19,10 @@ from mcp.server.stdio import stdio_server
 from ctxe import __version__
 from ctxe.daemon import messages
 from ctxe.daemon.client import hand_over
-from ctxe.errors import CtxeError
-from ctxe.processes import serving
 from ctxe.server import resources
 from ctxe.server.tool_list import Offer, describe
+from ctxe.system.errors import CtxeError
+from ctxe.system.processes import serving
 from ctxe.tools import table
 from ctxe.tools.serve import answer
 

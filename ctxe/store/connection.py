@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ctxe.errors import CtxeError, storage_error
+from ctxe.system.errors import CtxeError, storage_error
 
 if TYPE_CHECKING:
     import duckdb

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ctxe.disk import write_atomically
-from ctxe.errors import CtxeError
+from ctxe.system.disk import write_atomically
+from ctxe.system.errors import CtxeError
 
 
 class ChunkIds:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from ctxe.disk import replace_durably
-from ctxe.locks import read_write_lock, try_lock
 from ctxe.store import reads, writes
 from ctxe.store.connection import Connection, DamagedIndex, connect, engine_module, literal
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_format import index_format
+from ctxe.system.disk import replace_durably
+from ctxe.system.locks import read_write_lock, try_lock
 
 # The files of other installed versions are left alone, up to this many and this long after their last update.
 OTHER_FORMATS, OTHER_FORMATS_KEPT_S = 2, 14 * 24 * 3600

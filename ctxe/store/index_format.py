@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xxhash
 
-from ctxe.workspace import data_home
+from ctxe.roots.workspace import data_home
 
 _WRITERS = ("graph", "indexing", "languages", "store", "syntax")
 _STRING = rb"QQQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|Q(?:[^Q\\]++|\\.)*+Q"  # Q is either quote

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from numpy.typing import NDArray
 
-from ctxe.errors import InvalidParams
 from ctxe.store.connection import Connection, DamagedIndex, engine_module, literal, one_of
 from ctxe.store.rows import Edition, File
+from ctxe.system.errors import InvalidParams
 
 Columns = dict[str, NDArray[Any]]
 # A chunk's row has its file's ID in the place of its path.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ctxe.disk import DRAFT_SUFFIX, private_folder, write_atomically
+from ctxe.system.disk import DRAFT_SUFFIX, private_folder, write_atomically
 
 Segment = NDArray[np.void]  # rows of a key, a scale and a vector of signed bytes
 _BLOCK_ROWS = 2048  # fits the processor's cache once it is widened to floats

@@ -16,9 +16,9 @@ import msgspec
 from msgspec import Meta
 
 from ctxe.config import Settings
-from ctxe.errors import InvalidParams
 from ctxe.query.fitting import Cut, tail
-from ctxe.workspace import Workspace
+from ctxe.roots.workspace import Workspace
+from ctxe.system.errors import InvalidParams
 
 
 class BaseRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

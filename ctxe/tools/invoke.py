@@ -8,15 +8,15 @@ from typing import Any, get_args, get_origin
 import msgspec
 
 from ctxe.config import load_settings
-from ctxe.errors import CtxeError, InvalidParams, storage_error
 from ctxe.indexing.current import recheck
 from ctxe.indexing.progress import heard_by
 from ctxe.query.fitting import fit
+from ctxe.roots.workspace import local_path, locate
 from ctxe.store.connection import DamagedIndex
+from ctxe.system.errors import CtxeError, InvalidParams, storage_error
 from ctxe.tools.base import BaseReply, BaseRequest, Call, Tool
 from ctxe.tools.core import FETCH
 from ctxe.tools.table import queries
-from ctxe.workspace import local_path, locate
 
 
 def invoke(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from threading import Event
 from typing import Any
 
-from ctxe import hints
+from ctxe.system import hints
 from ctxe.tools import table
 from ctxe.tools.base import Tool
 from ctxe.tools.invoke import as_json, as_text, invoke

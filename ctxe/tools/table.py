@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ctxe.errors import InvalidParams
+from ctxe.system.errors import InvalidParams
 from ctxe.tools import code, core, insight, navigate
 from ctxe.tools.base import Tool
 

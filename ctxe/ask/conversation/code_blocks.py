@@ -11,7 +11,7 @@ from itertools import groupby
 from ctxe.query.packing import compact, first_lines, size
 from ctxe.query.spans import runs
 from ctxe.records.record import Action, Evidence, Passage
-from ctxe.terminal import one_line
+from ctxe.system.terminal import one_line
 
 SMALLEST_EXCERPT = 500  # bytes; a shorter start of a definition tells the model less than its name does
 LONG_RUN = 12  # lines; a shorter run that was shown before is shown again, so that no condition goes missing

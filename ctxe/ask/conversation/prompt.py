@@ -16,13 +16,13 @@ from ctxe.ask.conversation.code_blocks import CodeBlocks, describe, place
 from ctxe.ask.conversation.templates import SYNONYMS, TOOLS, render
 from ctxe.ask.efforts import ALLOWANCES, MAX_ACTIONS, UNCHOSEN_BYTES, rounds_of, words_of
 from ctxe.ask.parts import has_many_parts
-from ctxe.errors import CtxeError
 from ctxe.models.chat import Message
 from ctxe.models.completions import BYTES_PER_TOKEN
 from ctxe.query.packing import first_lines, shares, size
 from ctxe.query.questions import asks_for_every_place
 from ctxe.records.record import Action, Evidence, Passage, Record, Round
-from ctxe.terminal import one_line
+from ctxe.system.errors import CtxeError
+from ctxe.system.terminal import one_line
 
 SMALL_WINDOW = 6000  # tokens; below it, the short instructions leave room for code
 SMALLEST_ROOM = 1500  # bytes

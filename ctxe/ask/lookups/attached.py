@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from ctxe.ask.lookups import Found
-from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
 from ctxe.query.grep import portable
 from ctxe.query.logs.printout import Printout, clipped, sought_in
@@ -14,7 +13,8 @@ from ctxe.query.spans import Origin, Span, runs
 from ctxe.query.windows import with_conditions
 from ctxe.records.evidence import Collector
 from ctxe.records.record import ATTACHMENT, Passage
-from ctxe.terminal import LONGEST_LINE
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import LONGEST_LINE
 
 PIECE_LINES, WIDEST_GAP = 30, 8  # lines that lie closer share a piece, and so a heading
 READ_BYTES, GREP_BYTES, GLIMPSE_BYTES = 8000, 5000, 1000

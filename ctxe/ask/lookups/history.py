@@ -1,7 +1,6 @@
 """The action history, and reading what is not in the index. Both give evidence with an origin."""
 
 from ctxe.ask.lookups import Found, Later
-from ctxe.errors import InvalidParams
 from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.origins.history import History, Log, subject_of
@@ -11,7 +10,8 @@ from ctxe.query.spans import Origin, Span
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.records.staleness import digest
-from ctxe.terminal import one_line
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import one_line
 
 COMMITS, FILES = 8, 30  # of a log, and of one commit
 SHOWN_FILES = 3  # of each commit among several; the rest are named

@@ -7,7 +7,6 @@ from ctxe.ask.companions import COMPANION_BYTES, companions
 from ctxe.ask.lookups import Found, attached
 from ctxe.ask.lookups.history import outside_code
 from ctxe.ask.menu import offered_span
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.origins.outside import read_library, read_outside
@@ -25,7 +24,8 @@ from ctxe.query.windows import with_conditions
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk, Match
-from ctxe.terminal import one_line
+from ctxe.system.errors import CtxeError, InvalidParams
+from ctxe.system.terminal import one_line
 
 SEARCH_HITS, SEARCH_BODIES = 8, 2
 GREP_CHUNKS, GREP_LINES = 20, 4

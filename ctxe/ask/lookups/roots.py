@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ctxe.ask.lookups import Found, Later
 from ctxe.config import load_settings
-from ctxe.errors import InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.records.evidence import Collector
-from ctxe.workspace import locate
+from ctxe.roots.workspace import locate
+from ctxe.system.errors import InvalidParams
 
 
 def root_named(name: str, roots: Sequence[str]) -> str:

@@ -3,7 +3,6 @@
 from typing import TypeVar
 
 from ctxe.ask.lookups import Found, places
-from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import parse
@@ -19,7 +18,8 @@ from ctxe.records.evidence import Collector
 from ctxe.records.record import Passage
 from ctxe.store.rows import Chunk
 from ctxe.syntax.parsing import Parsed
-from ctxe.terminal import one_line
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import one_line
 
 WHOLE, LISTED = 4, 30  # definitions shown whole, and in all
 NAMED_TESTS = 4

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
 
-from ctxe.errors import InvalidParams
 from ctxe.indexing import terms
 from ctxe.query.packing import within
-from ctxe.terminal import LONGEST_LINE
+from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import LONGEST_LINE
 
 FEWEST_REPEATS = 3
 MOST_WORDS = 30  # of a question

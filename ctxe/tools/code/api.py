@@ -13,7 +13,6 @@ from ctxe.analysis.dependencies import cycles, file_links, import_graph
 from ctxe.analysis.exposure import MAX_NAMES, beyond_the_graph
 from ctxe.analysis.orphans import orphans
 from ctxe.config.mistakes import explain
-from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.graph.walks import routes
 from ctxe.indexing.current import open_index
@@ -24,9 +23,10 @@ from ctxe.query.ranking import search
 from ctxe.query.selection import analysed
 from ctxe.query.symbols import address, find_symbols, resolve, symbols_of_chunks
 from ctxe.query.uses import best_first, relatives, uses_of, with_members
+from ctxe.roots.workspace import is_under
 from ctxe.search.scoring import MAX_RESULTS
+from ctxe.system.errors import InvalidParams
 from ctxe.tools.base import Call
-from ctxe.workspace import is_under
 
 Json = dict[str, Any]
 Depth = Annotated[int, Meta(ge=1, le=10)]

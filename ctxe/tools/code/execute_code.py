@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ctxe.errors import InvalidParams
 from ctxe.query.fitting import Cut, tail
+from ctxe.system.errors import InvalidParams
 from ctxe.tools import invoke, table
 from ctxe.tools.base import BaseReply, BaseRequest, Call, Tool, check_text
 

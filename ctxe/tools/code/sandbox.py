@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from ctxe.daemon.pool import Worker
-from ctxe.errors import CtxeError
-from ctxe.processes import python_command
+from ctxe.system.errors import CtxeError
+from ctxe.system.processes import python_command
 from ctxe.tools.code import engine
 
 Method = Callable[[Any], Any]

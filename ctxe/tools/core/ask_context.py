@@ -6,11 +6,11 @@ from msgspec import Meta, Struct
 
 from ctxe.ask.lifecycle import Question, begin, check, follow, resume
 from ctxe.config.ask import Effort
-from ctxe.errors import InvalidParams
 from ctxe.records.attachments import MOST_ATTACHMENTS, Given, accepted
+from ctxe.roots.workspace import Workspace, local_path, locate
+from ctxe.system.errors import InvalidParams
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.core.ask_reply import Reply, progress_line, reply_for
-from ctxe.workspace import Workspace, local_path, locate
 
 __all__ = ["Reply", "Request", "run", "start"]
 

@@ -22,8 +22,8 @@ from ctxe.records.record import (
     Unsupported,
 )
 from ctxe.records.store import Records
+from ctxe.roots.workspace import Workspace
 from ctxe.tools.base import BaseReply
-from ctxe.workspace import Workspace
 
 RELATED_IN_TEXT = 5
 GUIDE_BESIDE_LISTS = 7000  # characters

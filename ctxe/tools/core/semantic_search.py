@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from ctxe.errors import InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.query.fitting import Cut
 from ctxe.query.ranking import Hit, search
+from ctxe.system.errors import InvalidParams
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 
 MAX_QUERY_BYTES = 2048

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from ctxe.errors import CtxeError, InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.models import gate
 from ctxe.query.targets import span_of
@@ -13,6 +12,7 @@ from ctxe.records import staleness
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Record
 from ctxe.records.store import Records
+from ctxe.system.errors import CtxeError, InvalidParams
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.insight.shared import (
     Report,

@@ -6,11 +6,11 @@ from msgspec import Meta
 
 from ctxe.analysis import review
 from ctxe.analysis.changes import uncommitted
-from ctxe.errors import CtxeError
-from ctxe.git import in_repository
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.query.selection import analysed
+from ctxe.roots.git import in_repository
+from ctxe.system.errors import CtxeError
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.insight.shared import Attributes, Limit, Report
 from ctxe.tools.navigate.shared import Folder

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.ranking import chunks_at, skipped_words
@@ -13,6 +12,7 @@ from ctxe.query.selection import filtered
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import SURE, relatives
 from ctxe.search.scoring import rank
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseRequest, Call
 from ctxe.tools.insight.shared import (
     Enhance,

@@ -7,7 +7,6 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from ctxe.errors import InvalidParams
 from ctxe.indexing.current import open_index
 from ctxe.indexing.vectors import coverage
 from ctxe.indexing.view import Index
@@ -18,6 +17,7 @@ from ctxe.search.meaning import similarities
 from ctxe.search.vocabulary import built_in, from_glossary
 from ctxe.store.rows import Chunk
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
+from ctxe.system.errors import InvalidParams
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.insight.shared import MAX_QUERY_BYTES, Enhance, Globs, Kinds, Limit, Report, is_kind
 from ctxe.tools.navigate.shared import Place, clipped

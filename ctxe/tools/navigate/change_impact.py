@@ -15,16 +15,16 @@ from ctxe.analysis.exposure import MAX_NAMES, beyond_the_graph
 from ctxe.analysis.history import co_changes
 from ctxe.analysis.runners import commands_for
 from ctxe.analysis.withdrawn import broken_imports, stranded_requests
-from ctxe.errors import CtxeError, InvalidParams
-from ctxe.git import in_repository, merge_base
 from ctxe.graph.rows import Reference, Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.occurrences import Occurrence, summary
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import SURE, with_members
+from ctxe.roots.git import in_repository, merge_base
 from ctxe.syntax.definitions import Definition
+from ctxe.system.errors import CtxeError, InvalidParams
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, Place, counted, listing, shown_of
 

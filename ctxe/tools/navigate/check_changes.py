@@ -14,16 +14,16 @@ from ctxe.analysis.exposure import Exposed, exposed
 from ctxe.analysis.history import fork_point
 from ctxe.analysis.omissions.missing import Missing, missing
 from ctxe.analysis.runners import commands_for
-from ctxe.errors import InvalidParams
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS
 from ctxe.query.uses import CALLS, SURE, best_first, is_fully_bound, uses_of
+from ctxe.roots.workspace import Workspace, is_under
+from ctxe.system.errors import InvalidParams
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import Place, counted, listing, shown_of
-from ctxe.workspace import Workspace, is_under
 
 MAX_PROBLEMS, MAX_CALLERS, MAX_NAMED = 50, 15, 6
 

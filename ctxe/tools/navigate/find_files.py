@@ -5,9 +5,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.query.files import matching_files, matching_skipped
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import Folder, counted, listing, shown_of
 

@@ -8,9 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from ctxe.errors import InvalidParams
 from ctxe.graph.rows import CONFIDENCES, WIRE_KINDS, Reference, Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.terms import parts
 from ctxe.indexing.view import Index
@@ -22,7 +20,10 @@ from ctxe.query.skipped import described, search_skipped
 from ctxe.query.spellings import LAYERS, WORD, key_of, keys_in, layer_of, spelt_anyhow
 from ctxe.query.symbols import find_symbols, resolve, unknown_symbol
 from ctxe.query.uses import best_first, is_test, unseen, uses_of
+from ctxe.roots.workspace import is_under
 from ctxe.syntax.definitions import VALUE_KINDS
+from ctxe.system.errors import InvalidParams
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import (
     MAX_SYMBOL_BYTES,
@@ -34,7 +35,6 @@ from ctxe.tools.navigate.shared import (
     listing,
     shown_of,
 )
-from ctxe.workspace import is_under
 
 Kind = Literal[
     "all",

@@ -6,13 +6,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from ctxe.errors import InvalidParams
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.origins import patches
 from ctxe.origins.branch import branch_from, patch_of, summary_of
 from ctxe.origins.history import History, subject_of
 from ctxe.query.fitting import Cut, tail
+from ctxe.system.errors import InvalidParams
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, Folder, clipped, counted
 

@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from ctxe.analysis.outline import heading, outline
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.fitting import Cut, fit, tail
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import clipped, counted
 

@@ -7,9 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from ctxe.analysis.outline import heading
-from ctxe.errors import CtxeError
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.origins.outside import Outside, library_calls, read_library, read_outside
@@ -18,6 +16,8 @@ from ctxe.query.spans import Span
 from ctxe.query.targets import span_of
 from ctxe.query.uses import SURE, best_first, defined_elsewhere, is_test, relatives, uses_of
 from ctxe.syntax.definitions import TYPE_KINDS, VALUE_KINDS
+from ctxe.system.errors import CtxeError
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate import outline
 from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, Place, clipped, counted, first_line, listing

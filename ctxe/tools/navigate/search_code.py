@@ -8,13 +8,13 @@ from msgspec import Meta
 
 from ctxe.analysis.outline import heading
 from ctxe.graph.rows import Symbol
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.terms import terms, words
 from ctxe.indexing.view import Index
 from ctxe.query.ranking import Hit, search
 from ctxe.query.symbols import symbol_of
 from ctxe.search.query import STOP_WORDS
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import Folder, clipped, counted, first_line
 

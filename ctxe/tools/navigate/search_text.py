@@ -8,8 +8,6 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from ctxe.errors import InvalidParams
-from ctxe.hints import hint
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.query.grep import (
@@ -24,6 +22,8 @@ from ctxe.query.grep import (
 )
 from ctxe.query.skipped import SkippedMatch
 from ctxe.store.rows import Match
+from ctxe.system.errors import InvalidParams
+from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
 from ctxe.tools.navigate.shared import Folder, Place, clipped, counted, shown_of
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import xxhash
 
-from ctxe.disk import private_folder, write_atomically
-from ctxe.drives import native
-from ctxe.errors import CtxeError, InvalidParams
-from ctxe.home import is_read_only, temporary_home
-from ctxe.worktrees import answering_root, git_folder_of_linked, top_of
+from ctxe.roots.home import is_read_only, temporary_home
+from ctxe.roots.worktrees import answering_root, git_folder_of_linked, top_of
+from ctxe.system.disk import private_folder, write_atomically
+from ctxe.system.drives import native
+from ctxe.system.errors import CtxeError, InvalidParams
 
 # Its presence records that the user had this root indexed, so a lost index is rebuilt without asking.
 MARKER = "root"

@@ -5,8 +5,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from ctxe.errors import CtxeError, InvalidParams
-from ctxe.processes import find_program
+from ctxe.system.errors import CtxeError, InvalidParams
+from ctxe.system.processes import find_program
 
 _OPTIONS = (
     "--no-pager",

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ctxe.errors import CtxeError
+from ctxe.system.errors import CtxeError
 
 PATIENCE_S = 600.0
 

@@ -1,4 +1,4 @@
-"""Where state lives, for the hook and the daemon's client, which cannot afford to import ctxe.workspace.
+"""Where state lives, for the hook and the daemon's client, which cannot afford to import ctxe.roots.workspace.
 
 A test holds the two to the same answers.
 """

@@ -1,0 +1,1 @@
+"""Files, locks, processes and terminals, and the errors that every layer raises."""

@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/radon cc --min D --show-complexity ctxe > .venv/too-complex && ! grep . .venv/too-complex
 
 # Rewrite the reference pages that are made from the tool table.
 docs: .venv/installed-dev

@@ -79,8 +79,8 @@ def test_grep_lists_shipping_code_first_counts_the_rest_and_takes_globs(results)
         [("grep", grep)],
         [("grep", grep | {"include": ["*.{py,js}"], "exclude": "a_tests/"})],
     )
-    assert everything.index("zone/admin.py") < everything.index("a_tests/")
-    assert "4 of 25 matching lines. Not listed: 6 in test files, 15 in docs files" in everything
+    assert everything.index("] zone/admin.py") < everything.index("] a_tests/")
+    assert "4 of 25 matching lines. Not listed: 15 in docs files, 6 in test files" in everything
     assert "erase_everything" in filtered and "a_tests/test" not in filtered and "docs/" not in filtered
 
 

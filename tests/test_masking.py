@@ -32,6 +32,7 @@ def mask(text, known=(), path=""):
         ("a.py", '    "{}\\n"', KEY_LINE),
         # Or a name.
         ("a.py", 'DB_PASSWORD: str = "{}"', "hunter2hunter2"),
+        ("run.log", '{{"password" : "{}"}}', "hunter2hunter2"),
         ("a.go", 'var apiToken string = "{}"', GENERATED),
         ("a.cs", 'public string ApiKey {{ get; set; }} = "{}";', "0f" * 16),
         ("a.ts", 'const token =\n  process.env.TOKEN ?? "{}";', GENERATED),

@@ -78,7 +78,7 @@ def test_a_removed_worktree_keeps_its_records_and_never_gives_an_id_again(repo):
     shop.git("worktree", "remove", "--force", str(tree.root))
     assert found(shop, "refund")
     assert not [*tree.workspace.state.glob("*.duckdb*"), *tree.workspace.state.glob("vectors")]
-    assert "refunded" in shop.cli("records", "get", 1, "--workspace", tree.root).stdout
+    assert "def refund(order)" in shop.cli("records", "get", 1, "--workspace", tree.root).stdout
     worktree(shop, "../tree")
     assert min(chunk.id for chunk in chunks(tree)) > max(before.values())
     assert found(tree, "refund") == found(shop, "refund")

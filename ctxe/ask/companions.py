@@ -25,12 +25,7 @@ def companions(index: Index, found: Collector, passages: Sequence[Passage], budg
     """Constants with a number, a switch or a list first, then one-line conditions. Each in the order of its use."""
     items = [(found.evidence[it.chunk_id], it.spans) for it in passages if not found.evidence[it.chunk_id].origin]
     shown = [(item.path, line) for item, spans in items for first, last in spans for line in range(first, last + 1)]
-    order = {place: at for at, place in enumerate(shown)}
-    sites = [it for it in index.graph.references_in({item.path for item, _ in items}) if (it.path, it.line) in order]
-    sites = sorted((it for it in sites if it.confidence in SURE), key=lambda it: order[it.path, it.line])
-    known = index.graph.symbols({site.target for site in sites})
-    used = [known[target] for target in dict.fromkeys(site.target for site in sites) if target in known]
-    texts = {it: text for it in used if (it.path, it.line) not in order and (text := _telling_text(index, it))}
+    texts = {it: text for it in _used_but_not_shown(index, shown) if (text := _telling_text(index, it))}
     ranked = sorted(texts, key=lambda symbol: symbol.kind not in VALUE_KINDS)
     lines: dict[int, set[int]] = {}
     for symbol in within(ranked, lambda symbol: size(texts[symbol]) + HEADER_BYTES, budget, skip=True):
@@ -39,6 +34,15 @@ def companions(index: Index, found: Collector, passages: Sequence[Passage], budg
     return [
         found.lines(chunk, lines[chunk.id], "used by the code that was read") for chunk in index.chunks(lines).values()
     ]
+
+
+def _used_but_not_shown(index: Index, shown: Sequence[tuple[str, int]]) -> list[Symbol]:
+    order = {place: at for at, place in enumerate(shown)}
+    sites = [it for it in index.graph.references_in({path for path, _ in shown}) if (it.path, it.line) in order]
+    sites = sorted((it for it in sites if it.confidence in SURE), key=lambda it: order[it.path, it.line])
+    known = index.graph.symbols({site.target for site in sites})
+    used = [known[target] for target in dict.fromkeys(site.target for site in sites) if target in known]
+    return [symbol for symbol in used if (symbol.path, symbol.line) not in order]
 
 
 def _telling_text(index: Index, symbol: Symbol) -> str:

@@ -32,6 +32,7 @@ SIZE_COST = 0.4
 LINE_BYTES, ENTRY_BYTES = 4, 45  # for a line's number, and for an entry's share of a heading
 MOST_MEMBERS = 30
 MOST_TESTS = 8
+MOST_LED_TO = 2
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,8 @@ class Menu:
     def __init__(self, index: Index, leads: Sequence[Lead], worth: Mapping[str, float]) -> None:
         self.worth, text = worth, ShownText(index)
         self.notes = {lead.chunk.id: lead.reason for lead in leads if lead.reason.startswith(("changed", "writes"))}
-        leads = leads[: 3 * MOST_ENTRIES]
-        tests = [it for it in leads if is_test(index, it.chunk.path) or is_in_a_test_module(it.chunk)]
-        unwanted = {*tests[MOST_TESTS:], *(it for it in leads if index.files[it.chunk.path].attribute == "generated")}
-        offered = [lead for lead in leads if lead not in unwanted] or leads
+        self.led_to = {lead.chunk.id for lead in leads if lead.reason.startswith(("handles", "shows a text"))}
+        offered = _worth_offering(index, leads[: 3 * MOST_ENTRIES])
         by_span: dict[Span, Entry] = {}
         slight = []
         for lead, symbol in zip(offered, symbols_of_chunks(index, [lead.chunk for lead in offered]), strict=True):
@@ -119,11 +118,9 @@ class Menu:
         return passages
 
     def likeliest(self, index: Index, found: Collector, budget: int) -> tuple[list[int], list[Passage]]:
-        """The entries that give most for a budget, and their code. Each facet's best comes first."""
+        """The entries that give most for a budget, and their code."""
         best = max((entry.chance for entry in self.entries.values()), default=0)
-        firsts = {
-            it.facet: it for it in reversed(self.entries.values()) if it.chance >= LEAST_CHANCE**2 * best
-        }.values()
+        firsts = self._firsts(LEAST_CHANCE**2 * best)
         likely = [it for it in self.entries.values() if it.chance >= LEAST_CHANCE * best][: MOST_ENTRIES // 2]
         entries = [entry for entry in self.entries.values() if entry in likely or entry in firsts]
         parts, windows, costs = {}, {}, {}
@@ -143,6 +140,12 @@ class Menu:
         chosen = [key for key in costs if key in fitting]
         return chosen, [found.window(it, windows[key], "among the likeliest") for key in chosen for it in parts[key]]
 
+    def _firsts(self, least_chance: float) -> list[Entry]:
+        """Each facet's best, and the code that a URL or a text on the screen leads to."""
+        by_facet = {it.facet: it for it in reversed(self.entries.values()) if it.chance >= least_chance}
+        led_to = [entry for key, entry in self.entries.items() if key in self.led_to]
+        return [*by_facet.values(), *led_to[:MOST_LED_TO]]
+
     def _window(self, entry: Entry, lines: Mapping[int, str], budget: int) -> set[int]:
         """The lines of the part that matched count for more than those of the rest of a long function."""
         scores = dict(zip(lines, line_scores(list(lines.values()), self.worth), strict=True))
@@ -159,6 +162,12 @@ class Menu:
         if definition and definition.line < span.start_line:
             return [*index.chunks_of(span.path, definition.line, definition.line), *chunks]
         return chunks
+
+
+def _worth_offering(index: Index, leads: Sequence[Lead]) -> Sequence[Lead]:
+    tests = [it for it in leads if is_test(index, it.chunk.path) or is_in_a_test_module(it.chunk)]
+    unwanted = {*tests[MOST_TESTS:], *(it for it in leads if index.files[it.chunk.path].attribute == "generated")}
+    return [lead for lead in leads if lead not in unwanted] or leads
 
 
 def _in_turn(entries: Sequence[Entry]) -> list[Entry]:

@@ -12,7 +12,7 @@ from ctxe.check.sentences import with_words
 from ctxe.check.terms import occurs
 from ctxe.check.verify import UNCITED, UNSHOWN
 from ctxe.records.citations import cited_ids
-from ctxe.records.record import Action, Record
+from ctxe.records.record import Action, Passage, Record
 from ctxe.system.terminal import one_line
 
 LISTED_FAULTS = 12
@@ -27,16 +27,12 @@ def is_a_rewrite(checked: Checked, record: Record) -> bool:
 def repair_prompt(prompter: Prompter, checked: Checked, looked_up: Sequence[Action], *, may_look: bool) -> Prompt:
     """It shows the code in question whole, so a true claim about code that was only named can be kept."""
     record, known = prompter.record, prompter.record.by_id()
-    in_question = [chunk_id for chunk_id in checked.rejected if chunk_id in known]
-    faults = []
-    for sentence in _failed(checked):
-        holders = {term: _holders(term, record, sentence, checked) for term in sentence.terms[:LISTED_FAULTS]}
-        in_question += [excerpt.evidence.chunk_id for excerpt in sentence.cited]
-        in_question += [chunk_id for found in holders.values() for chunk_id in found]
-        faults.append((one_line(sentence.written.strip(), 600), _problem(sentence, holders)))
-    parts = uncovered(record.parts, checked)
-    in_question += [it.chunk_id for it in record.evidence if parts and it.shown and it.chunk_id not in checked.cited]
+    unread = [chunk_id for chunk_id in checked.rejected if chunk_id in known]
     seen, rewrite = [item.chunk_id for item in record.evidence if item.shown], is_a_rewrite(checked, record)
+    faults, concerned = _faults(record, checked)
+    in_question = [*unread, *concerned]
+    if parts := uncovered(record.parts, checked):
+        in_question += [chunk_id for chunk_id in seen if chunk_id not in checked.cited]
     if rewrite or not in_question:
         in_question += checked.cited or seen
     text = render(
@@ -44,16 +40,20 @@ def repair_prompt(prompter: Prompter, checked: Checked, looked_up: Sequence[Acti
         rewrite=rewrite,
         cut_off=record.cut_off,
         uncited="" if checked.grounded or checked.cited else f"{_listed(seen[:6])}[absent: PATTERN]",
-        unread=_listed([chunk_id for chunk_id in checked.rejected if chunk_id in known][:LISTED_FAULTS]),
+        unread=_listed(unread[:LISTED_FAULTS]),
         unknown=_listed([chunk_id for chunk_id in checked.rejected if chunk_id not in known][:LISTED_FAULTS]),
         faults=faults,
         parts=parts,
         may_look=may_look,
         looked_up=[one_line(action.result, 300) for action in looked_up if action.result],
     )
-    passages = [passage for action in looked_up for passage in action.passages]
-    passages += [whole(known[at]) for at in dict.fromkeys(in_question) if at in known]
-    return prompter.repair(passages, text, may_look=may_look)
+    return prompter.repair(_code_to_show(record, looked_up, in_question), text, may_look=may_look)
+
+
+def _code_to_show(record: Record, looked_up: Sequence[Action], in_question: list[int]) -> list[Passage]:
+    known = record.by_id()
+    found = [passage for action in looked_up for passage in action.passages]
+    return [*found, *(whole(known[at]) for at in dict.fromkeys(in_question) if at in known)]
 
 
 def patched(checked: Checked, reply: str) -> str:
@@ -83,15 +83,32 @@ def _failed(checked: Checked) -> list[CheckedSentence]:
     return [it for it in checked.sentences if it.has_failed or rejected & set(cited_ids(it.written))][:LISTED_FAULTS]
 
 
+def _faults(record: Record, checked: Checked) -> tuple[list[tuple[str, str]], list[int]]:
+    """Each failed sentence with its problem, and the chunks that it cites or should cite."""
+    faults, concerned = [], []
+    for sentence in _failed(checked):
+        holders = {term: _holders(term, record, sentence, checked) for term in sentence.terms[:LISTED_FAULTS]}
+        concerned += [excerpt.evidence.chunk_id for excerpt in sentence.cited]
+        concerned += [chunk_id for found in holders.values() for chunk_id in found]
+        faults.append((one_line(sentence.written.strip(), 600), _problem(sentence, holders)))
+    return faults, concerned
+
+
+def _where(holders: list[int], sentence: CheckedSentence) -> str:
+    if not holders:
+        return "it is in no code you saw"
+    if holders[0] in cited_ids(sentence.written):
+        return f"it is in lines of [{holders[0]}] that you had not seen"
+    return f"it is in {_listed(holders)}"
+
+
 def _problem(sentence: CheckedSentence, holders: dict[str, list[int]]) -> str:
     if not sentence.has_failed:
         return "one of its citations was rejected"
     if not holders or not sentence.basis.startswith((UNSHOWN, UNCITED)):
         return one_line(sentence.basis, 300)
-    where = {term: f"it is in {_listed(ids)}" if ids else "it is in no code you saw" for term, ids in holders.items()}
-    return "it cites nothing that shows " + ", ".join(
-        f"`{one_line(term, 80)}` ({said})" for term, said in where.items()
-    )
+    missing = (f"`{one_line(term, 80)}` ({_where(ids, sentence)})" for term, ids in holders.items())
+    return "it cites nothing that shows " + ", ".join(missing)
 
 
 def _holders(term: str, record: Record, sentence: CheckedSentence, checked: Checked) -> list[int]:

@@ -187,17 +187,8 @@ def _is_subscript(text: str, match: re.Match[str], references: list[Reference]) 
 def _listed(inner: str, *, needs_label: bool) -> list[Reference]:
     """The references that a bracket lists, or none if it holds anything else. A number in round ones is no ID."""
     inner = inner.strip()
-    if not needs_label:
-        if absent := _ABSENT.fullmatch(inner):
-            return [Search((absent["pattern"] or "").replace("`", "").strip("\"'“” "), absent["path"] or "")]
-        if inner.lower() in MARKS:
-            return [Mark(inner.lower())]
-        if re.fullmatch(r"P[0-9]{1,2}(?:, ?P[0-9]{1,2})*", inner):
-            return [Mark(part.strip()) for part in inner.split(",")]
-        if commit := _COMMIT.fullmatch(inner.replace("`", "")):
-            return [Elsewhere(f"commit {commit['named'] or commit[0]}")]
-        if _ELSEWHERE.fullmatch(target := inner.replace("`", "").replace("package: ", "package:")):
-            return [Elsewhere(target)]
+    if not needs_label and (others := _of_another_kind(inner)):
+        return others
     inner = re.sub(r"^(?:(?:[Ss]ee|[Ss]ource|cf\.):? |F:(?![\\/])|\^)", "", inner.replace("`", ""))
     references: list[Reference] = []
     position = 0
@@ -220,6 +211,21 @@ def _listed(inner: str, *, needs_label: bool) -> list[Reference]:
         if not (separator := _SEPARATOR.match(inner, position)):
             return [] if needs_label else _place_with_spaces(inner)
         position = separator.end()
+
+
+def _of_another_kind(inner: str) -> list[Reference]:
+    """A search, a mark, or something outside the working tree."""
+    if absent := _ABSENT.fullmatch(inner):
+        return [Search((absent["pattern"] or "").replace("`", "").strip("\"'“” "), absent["path"] or "")]
+    if inner.lower() in MARKS:
+        return [Mark(inner.lower())]
+    if re.fullmatch(r"P[0-9]{1,2}(?:, ?P[0-9]{1,2})*", inner):
+        return [Mark(part.strip()) for part in inner.split(",")]
+    if commit := _COMMIT.fullmatch(inner.replace("`", "")):
+        return [Elsewhere(f"commit {commit['named'] or commit[0]}")]
+    if _ELSEWHERE.fullmatch(target := inner.replace("`", "").replace("package: ", "package:")):
+        return [Elsewhere(target)]
+    return []
 
 
 def _could_be_path(path: str, *, unbracketed: bool) -> bool:

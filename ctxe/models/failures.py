@@ -59,14 +59,32 @@ def classify(error: Exception, model: str, key: str | None, *, sent_tools: bool)
 
     The key is None where ctxe had none that it might send, and empty where litellm looked for one.
     """
-    import litellm.exceptions as kinds
-
     status, words = getattr(error, "status_code", None), gate.words(str(error), [key or ""])
-    said, is_mistake = _brief(words), status in (400, 422)
+    said = _brief(words)
     if package := missing_package(error):
         return ModelError("MISSING_PACKAGE", f"{model} needs {package}")
     if status in (400, 403) and _FLAGGED.search(words):
         return declined(model, said)
+    known = (
+        _sign_in_failure(status, words, model, key)
+        or _limit_failure(error, status, words, model)
+        or _request_failure(error, status, words, model, sent_tools)
+    )
+    if known:
+        return known
+    if status == 404 or _NO_MODEL.search(words):
+        return ModelError(
+            NOT_FOUND,
+            f"The model {model} was not found ({said}). Check the endpoint, and give `ctxe login` PROVIDER/NAME.",
+        )
+    if isinstance(status, int) and 400 <= status < 500 and status != 409:
+        return ModelError("MODEL_REFUSED", f"{model} refused the request ({said}). Check the model's settings.")
+    message = f"{model} could not be reached, or sent no usable reply ({said}). Check the endpoint, or try again later."
+    return ModelError("MODEL_UNAVAILABLE", message, transient=True, retry_after_s=_retry_after(error))
+
+
+def _sign_in_failure(status: int | None, words: str, model: str, key: str | None) -> ModelError | None:
+    said = _brief(words)
     subscription = subscription_of(model)
     if subscription and (status in (401, 403) or "AuthenticationError" in words):
         if subscription.token_file.exists():
@@ -82,6 +100,11 @@ def classify(error: Exception, model: str, key: str | None, *, sent_tools: bool)
             "MODEL_AUTH",
             f"The API key for {model} is missing or was refused ({said}). Run `ctxe login` with a valid key.",
         )
+    return None
+
+
+def _limit_failure(error: Exception, status: int | None, words: str, model: str) -> ModelError | None:
+    said = _brief(words)
     if status == 429 and _BY_THE_DAY.search(words):
         return ModelError("MODEL_QUOTA", f"Today's quota for {model} is used up ({said}). Wait, or change your plan.")
     if status == 402 or (_NO_CREDIT.search(words) and not _BY_THE_MINUTE.search(words)):
@@ -89,6 +112,15 @@ def classify(error: Exception, model: str, key: str | None, *, sent_tools: bool)
     if status == 429:
         message = f"{model} is rate limited ({said}). Try again later."
         return ModelError("MODEL_RATE_LIMIT", message, transient=True, retry_after_s=_retry_after(error))
+    return None
+
+
+def _request_failure(
+    error: Exception, status: int | None, words: str, model: str, sent_tools: bool
+) -> ModelError | None:
+    import litellm.exceptions as kinds
+
+    said, is_mistake = _brief(words), status in (400, 422)
     if isinstance(error, kinds.ContextWindowExceededError) or status == 413 or _OVERFLOW.search(words):
         named = _WINDOW.search(words)
         message = f"The prompt does not fit the context window of {model} ({said}). Set model.context_tokens."
@@ -103,15 +135,7 @@ def classify(error: Exception, model: str, key: str | None, *, sent_tools: bool)
         return ModelError(OUTPUT_REFUSED, message)
     if sent_tools and _NO_TOOLS.search(words) and (status in (400, 404, 422) or "support" in words or "jinja" in words):
         return ModelError(TOOLS_REFUSED, f"{model} does not take tools ({said}). Set model.tool_calling to false.")
-    if status == 404 or _NO_MODEL.search(words):
-        return ModelError(
-            NOT_FOUND,
-            f"The model {model} was not found ({said}). Check the endpoint, and give `ctxe login` PROVIDER/NAME.",
-        )
-    if isinstance(status, int) and 400 <= status < 500 and status != 409:
-        return ModelError("MODEL_REFUSED", f"{model} refused the request ({said}). Check the model's settings.")
-    message = f"{model} could not be reached, or sent no usable reply ({said}). Check the endpoint, or try again later."
-    return ModelError("MODEL_UNAVAILABLE", message, transient=True, retry_after_s=_retry_after(error))
+    return None
 
 
 def refused_option(error: Exception, problem: ModelError, request: Mapping[str, Any]) -> ModelError | None:

@@ -34,7 +34,7 @@ _IS_ABOUT_ONE = re.compile(r"\b(?:public|pub|id|name|type|url|uri|path|file|chec
 _TYPE = r"(?:: ?&?(?:'static )?[\w.<>\[\]?]+| string|\[\d*\]| \{ get;[ a-z;]*\})?"
 _JOINT = re.compile(
     rf"""(?P<entry>["']?\s+value ?[=:] *|</(?:key|name)>\s*<(?:string|value)>|["'],\s*["']value["']: *)"""
-    rf"""|(?P<assigned>["']?\]?{_TYPE} *(?::=|=>|[=!]==?|\?=|:-|=)|["']?:)[ \t]*(?:\(?\s*(?=["'`]))?"""
+    rf"""|(?P<assigned>["']?\]?{_TYPE} *(?::=|=>|[=!]==?|\?=|:-|=)|["']?:|["'][ \t]+:)[ \t]*(?:\(?\s*(?=["'`]))?"""
     r"""|(?P<element>["']?(?: [\w:]+="[^"]*")*>)"""
     r"""|(?P<fallback>["']?[)\]]?\s*(?:\|\||\?\?|\?:|or)\s*(?=["'`]))"""
     r"""|(?P<argument>(?:["'], ?(?:default ?= ?)?|\(\s*)(?=\w{0,6}\(?["'`]))"""
@@ -125,32 +125,46 @@ def _value(text: str, joint: re.Match[str], lead: str, is_certain: bool, in_sett
     """The value after a name, if it is a secret. lead is what stands before the name on its line."""
     kind, start = joint.lastgroup, joint.end()
     is_setting = in_settings and is_certain and kind in ("entry", "assigned", "element")
-    is_whole_line = is_setting and (kind == "entry" or (kind == "assigned" and bool(_LINE_START.fullmatch(lead))))
     if quoted := _QUOTED.match(text, start):
         start, value = quoted.start(2), quoted[2]
-    elif is_whole_line and "<" not in joint[0] and (rest := _REST_OF_LINE.match(text, start)):
+    elif is_setting and _takes_the_line(joint, lead) and (rest := _REST_OF_LINE.match(text, start)):
         value = rest[0].rstrip()
         if value in ("", "|", "|-", ">", ">-"):
             yield from (it for it in _values_below(text, start) if value or looks_random(text[it[0] : it[1]]))
     elif bare := _BARE.match(text, start):
-        value = bare[0].partition("&")[0] if lead.endswith(("?", "&")) else bare[0]
-        value = value.partition("}")[0] if lead.endswith("${") else value.rstrip(",)}].")
+        value = _bare_value(bare[0], lead)
     else:
         return
     if fallback := _SHELL_DEFAULT.match(value):
         start, value = start + fallback.start(1), fallback[1]
     if is_reference(value) or value.lower() in _NO_SECRET:
         return
-    if is_setting:
-        is_secret = len(value) >= 4 and not re.fullmatch(r"(?i)[a-z _-]*(?:password|secret|token|key)[a-z _-]*", value)
-    elif " " in value or not value.isascii() or (not quoted and _EXPRESSION.search(value)):
-        is_secret = False  # a sentence, or an expression
-    elif is_certain and (quoted or _is_option(text, joint, start + len(value))):
-        is_secret = looks_random(value) or (kind != "argument" and _is_no_constant(value))
-    else:
-        is_secret = len(value) >= (10 if is_certain else 16) and looks_random(value)
-    if is_secret:
-        yield start, start + len(value)
+    end = start + len(value)
+    if _is_no_label(value) if is_setting else _is_secret_in_code(value, joint, end, is_certain, bool(quoted)):
+        yield start, end
+
+
+def _takes_the_line(joint: re.Match[str], lead: str) -> bool:
+    starts_the_line = joint.lastgroup == "assigned" and bool(_LINE_START.fullmatch(lead))
+    return (joint.lastgroup == "entry" or starts_the_line) and "<" not in joint[0]
+
+
+def _is_no_label(value: str) -> bool:
+    return len(value) >= 4 and not re.fullmatch(r"(?i)[a-z _-]*(?:password|secret|token|key)[a-z _-]*", value)
+
+
+def _is_secret_in_code(value: str, joint: re.Match[str], end: int, is_certain: bool, is_quoted: bool) -> bool:
+    if " " in value or not value.isascii() or (not is_quoted and _EXPRESSION.search(value)):
+        return False  # a sentence, or an expression
+    if is_certain and (is_quoted or _is_option(joint.string, joint, end)):
+        return looks_random(value) or (joint.lastgroup != "argument" and _is_no_constant(value))
+    return len(value) >= (10 if is_certain else 16) and looks_random(value)
+
+
+def _bare_value(word: str, lead: str) -> str:
+    """Less what ends it in a URL, in a shell's default or in a list."""
+    value = word.partition("&")[0] if lead.endswith(("?", "&")) else word
+    return value.partition("}")[0] if lead.endswith("${") else value.rstrip(",)}].")
 
 
 def _is_option(text: str, joint: re.Match[str], end: int) -> bool:

@@ -69,15 +69,18 @@ class CodeBlocks:
         if requested and no_room:
             blocks.append(f"No room for {', '.join(str(it.chunk_id) for it in no_room)}: read them again.")
             left -= size(blocks[-1])
-        waiting = [*no_room, *only_named]
-        groups = self._in_lines(waiting)
-        names = first_lines(map(self._names, groups), left + reserve - (40 if reserve else 0))
-        self.named.update(passage.chunk_id for group in groups[: len(names)] for passage in group)
-        if left_out := sum(map(len, groups[len(names) :])):
-            names.append(f"({left_out} more left out)")
+        names = self._write_names([*no_room, *only_named], left + reserve - (40 if reserve else 0))
         if passages and not blocks and not names:
             return "All of these are named above."
         return "\n".join([*blocks, *names])
+
+    def _write_names(self, passages: Sequence[Passage], budget: int) -> list[str]:
+        groups = self._in_lines(passages)
+        names = first_lines(map(self._names, groups), budget)
+        self.named.update(passage.chunk_id for group in groups[: len(names)] for passage in group)
+        if left_out := sum(map(len, groups[len(names) :])):
+            names.append(f"({left_out} more left out)")
+        return names
 
     def _in_lines(self, passages: Sequence[Passage]) -> list[list[Passage]]:
         """What was shown above shares a line, and so do neighbours in one file."""

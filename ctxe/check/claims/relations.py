@@ -105,14 +105,16 @@ def _call(ground: Ground, caller: str, callee: str) -> Finding | None:
             return Finding("proved", f"`{caller}` calls `{callee}` at {place(site)}")
     if not any(body.whole_file or (body.symbol and body.symbol.kind in CALLABLE_KINDS) for body in bodies):
         return None
-    if _reaches(ground, bodies, callee):
-        return None
+    return None if _reaches(ground, bodies, callee) else _no_call(ground, bodies, caller, callee, bool(targets))
+
+
+def _no_call(ground: Ground, bodies: list[Span], caller: str, callee: str, is_defined: bool) -> Finding | None:
     back = [
         it for it in ground.references_in(ground.bodies(callee)) if it.name == last_word(caller) and it.kind in CALLS
     ]
     if back:
         return Finding("refuted", f"it is `{callee}` that calls `{caller}`, at {place(back[0])}")
-    if not targets and "." not in callee:
+    if not is_defined and "." not in callee:
         return None  # a library's name, which the library itself may call
     body = next((it for it in bodies if any(ground.cites(it.path, line) for line in it.lines)), bodies[0])
     return Finding("refuted", f"`{caller}` does not call `{callee}`, at {body.path}:{body.start_line}-{body.end_line}")

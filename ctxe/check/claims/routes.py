@@ -42,12 +42,7 @@ def _route(ground: Ground, method: str, path: str, handler: str) -> Finding | No
     graph = ground.index.graph
     fitting = [entry for entry in graph.entries_at(f"{method} {path}") if _is_at(entry, path)]
     if not fitting:
-        # Only the route that is cited speaks against it: ctxe may not see another, and a request may go elsewhere.
-        cited = [entry for entry in graph.entries_at(path) if _is_at(entry, path) and _is_cited(entry, ground)]
-        spelt = any(re.search(rf"\b{method}\b", it.text, re.IGNORECASE) for it in ground.cited)
-        if cited and (not spelt or handler):
-            return Finding("refuted", f"the route is `{cited[0].label}`, at {cited[0].path}:{cited[0].line}")
-        return None
+        return _another_method(ground, method, path, handler)
     entry, serving = fitting[0], list(graph.symbols(it.handler for it in fitting).values())
     if not handler or not (named := ground.meanings(handler)):
         return None
@@ -58,6 +53,15 @@ def _route(ground: Ground, method: str, path: str, handler: str) -> Finding | No
     if not handles_another or any(shortest_paths(ground.index, it, named[0], limit=0)[1] for it in serving):
         return None
     return Finding("refuted", f"`{entry.label}` is handled by `{serving[0].qualified}`, at {entry.path}:{entry.line}")
+
+
+def _another_method(ground: Ground, method: str, path: str, handler: str) -> Finding | None:
+    # Only the route that is cited speaks against it: ctxe may not see another, and a request may go elsewhere.
+    cited = [entry for entry in ground.index.graph.entries_at(path) if _is_at(entry, path) and _is_cited(entry, ground)]
+    spelt = any(re.search(rf"\b{method}\b", it.text, re.IGNORECASE) for it in ground.cited)
+    if cited and (not spelt or handler):
+        return Finding("refuted", f"the route is `{cited[0].label}`, at {cited[0].path}:{cited[0].line}")
+    return None
 
 
 def _is_at(entry: Entry, path: str) -> bool:

@@ -84,7 +84,7 @@ def _only(shape: Shape, match: re.Match[str], ground: Ground) -> Finding | None:
     is_named = bool(re.fullmatch(NAMES, who.strip())) and all(map(ground.bodies, shape.names(who)))
     described = set() if is_named else wording.stems(re.sub(NAME, " ", who))
     if not is_named:
-        allowed += [Span.of(it) for it in ground.index.graph.in_files(*_cited_paths(ground)) if _is_cited(it, ground)]
+        allowed += _cited_definitions(ground)
 
     def is_allowed(path: str, line: int) -> bool:
         if any(span.path == path and line in span.lines for span in allowed) or any(it in path for it in others):
@@ -100,6 +100,10 @@ def _only(shape: Shape, match: re.Match[str], ground: Ground) -> Finding | None:
     if doubts := [at for at in _doubts(shape, ground, symbols, sites) if not is_allowed(*at)]:
         return Finding("open", f'"only" is not established: {doubts[0][0]}:{doubts[0][1]} may use `{name}` too')
     return Finding("proved", f"nothing else{_in_scope(ground)} uses `{name}`") if is_named and sites else None
+
+
+def _cited_definitions(ground: Ground) -> list[Span]:
+    return [Span.of(it) for it in ground.index.graph.in_files(*_cited_paths(ground)) if _is_cited(it, ground)]
 
 
 def _unused(shape: Shape, match: re.Match[str], ground: Ground) -> Finding | None:

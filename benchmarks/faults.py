@@ -372,10 +372,11 @@ def disk(bench: Bench) -> str:
     subprocess.run(["git", "add", "-A"], cwd=bench.root, check=True)
     assert bench.run("search", "cart")["results"], "a current index must answer from a read-only folder"
     recovers()
+    when_full = refusals
     refused_clearly()
+    assert when_full >= 3 and refusals == when_full + 1, "on a read-only disk, only `index` is refused"
     subprocess.run(["mount", "-o", "remount,rw", bench.home], check=True)
     recovers()
-    assert refusals >= 6
     return f"{refusals} clear refusals; the index and the record intact after each"
 
 

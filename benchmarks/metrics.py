@@ -1,6 +1,9 @@
 """How far cyclomatic complexity agrees with radon, and module imports with grimp.
 
 It needs both: `pip install radon grimp`. Index the corpora first, then run `python benchmarks/metrics.py [CORPUS...]`.
+
+ctxe counts decisions inside an assert or a default argument, and radon skips them. grimp does not enter a folder with
+no __init__.py, such as flask/sansio, so it gets a copy with an empty one.
 """
 
 import sys

@@ -2,7 +2,28 @@
 
     python benchmarks/references.py --tools DIR [--seed N] [--misses] [LANGUAGE | CORPUS | LANGUAGE=FOLDER ...]
 
-DIR holds the oracles: see docs/graph.md. Their answers are kept there, so only the first run is slow.
+DIR holds the oracles. Their answers are kept there, so only the first run is slow.
+
+    npm install --prefix DIR typescript@5 @types/node@20 pyright intelephense
+    python -m venv DIR/venv && DIR/venv/bin/pip install jedi pytest werkzeug jinja2 click itsdangerous blinker
+    micromamba create -y -p DIR/go -c conda-forge go-nocgo
+    for package in dotnet-sdk kotlin dart-sdk; do micromamba create -y -p DIR/$package -c conda-forge $package; done
+    echo 3.12.1 > DIR/dart-sdk/version    # its server needs this file, which the package lacks
+    apt-get install golang-github-gin-gonic-gin-dev golang-github-spf13-cobra-dev golang-github-stretchr-testify-dev
+    apt-get install default-jdk-headless clangd rust-web-analyzer rust-web-src
+
+TypeScript, Python and Go use the suite's corpora. The copies of trpc and zod get a tsconfig.json that maps the
+package's own name. The other figures in docs/graph.md are for these folders:
+
+    java     google/gson at 9835b6f, gson/src/main (javac 17)
+    csharp   serilog/serilog at 60935b4, src/Serilog (.NET 10)
+    rust     BurntSushi/ripgrep at 3fce3b5, the library crates, without dependencies (rust-analyzer 1.85)
+    kotlin   ajalt/clikt at fa2e48c, clikt/src/commonMain (kotlinc 2.3)
+    php      the suite's monolog
+    dart     dart-lang/core at 25926e8: args, characters, convert, crypto, fixnum, logging, path (Dart 3.12)
+    cpp      google/leveldb at 78a352f, without tests (clangd 14)
+
+The sample is drawn from the symbols that the oracle finds at the top of a file, or as members of a type there.
 A reference is a symbol and a line. The oracles know only the member that a name statically means, and no strings, so
 references through a base type or a wire are left out, and those in strings count only where the oracle has them too.
 """

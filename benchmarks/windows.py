@@ -1,6 +1,10 @@
 """The core path with real processes, for a Windows Python: `python benchmarks/windows.py`, or the same under wine.
 
 The tests need POSIX, so this stands in for them. It needs ctxe[code], pytest and psutil, and runs on any system.
+
+Under wine 8, use Python 3.11, since 3.12 crashes. Set WINEDLLOVERRIDES=ucrtbase=n to use Microsoft's C runtime. Wheels
+written in Rust need a bcryptprimitives.dll, which wine 8 lacks: one whose ProcessPrng calls SystemFunction036 in
+advapi32 is enough.
 """
 
 import json

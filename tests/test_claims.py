@@ -132,6 +132,7 @@ refuted | `PORT` defaults to 25 [mail.py:6].
 refuted | `Filter` defaults to Exclude [Options.cs:6].
 refuted | The page size is 200 [Options.cs:9-10]. | Options.cs:9
 matched | The page size is 25 [Options.cs:9-10].
+matched | The page sizes are 200 at most and 25 for `PageSize` [Options.cs:9-10].
 matched | When `copies` is 72, much paper goes [mail.py:9].
 matched | A letter is stamped 4 times [mail.py:4-11].
 unverified | A letter is stamped 9 times [mail.py:4-11].
@@ -198,6 +199,15 @@ def test_each_kind_of_claim_gets_its_verdict_and_the_place_that_decides_it(check
         if sentence.verdict != verdict or not all(part in sentence.basis for part in reason):
             wrong.append(f"{case} -> {sentence.verdict}: {sentence.basis}")
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_sentence_may_name_the_product_whose_folder_it_is(repo):
+    shop = repo(FILES, index=False)
+    shop.root = shop.root.rename(shop.root.with_name("PostOffice-2.1"))
+    shop.index()
+    drafts = [f"{name} stamps each letter [mail.py:9-18]." for name in ("PostOffice", "ParcelOffice")]
+    replies = [shop.call("ask_context", query="How?", draft=draft) for draft in drafts]
+    assert [it["diagnostics"]["evidence_validity"]["status"] for it in replies] == ["valid", "partial"]
 
 
 def test_only_is_not_established_while_a_skipped_file_has_the_name(repo):

@@ -172,7 +172,8 @@ class _Check:
 
     def _missing(self, statement: Statement, code: str) -> list[Term]:
         """The terms that code does not show, and that have no other excuse."""
-        missing = [term for term in statement.terms if not term.is_in(self.everything if term.kind == "word" else code)]
+        words = f"{self.sources.index.workspace.root.name}\n{self.everything}"  # a sentence may name the product
+        missing = [term for term in statement.terms if not term.is_in(words if term.kind == "word" else code)]
         missing = [term for term in missing if term.text not in self.proposed and not self._is_quoted(term, statement)]
         inputs = [term.text for term in statement.terms if term not in missing]
         for term in list(missing):

@@ -1,4 +1,15 @@
-"""The table of languages. Every command loads it, so it imports none of their folders: parts.py does, when asked."""
+"""The table of languages. Every command loads it, so it imports none of their folders: parts.py does, when asked.
+
+To add one, add a row here, cases in tests/languages/NAME/, and a folder beside this file with:
+
+    __init__.py, symbols.scm               its Syntax, and the query for definitions
+    references.scm                         the query for references, for a row that is BY_NAME
+    extract.py, binding.py                 what its nodes mean and how its imports are found, for a row that is FULLY
+    manifest.py, frameworks/, wiring.py    its go.mod or the like, and its frameworks, if it has any
+
+Node types that grammars share are listed in syntax/: add to them if a grammar names its calls or branches otherwise.
+benchmarks/dump.py shows what a change does to real repositories.
+"""
 
 import re
 from typing import NamedTuple

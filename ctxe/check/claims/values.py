@@ -84,17 +84,19 @@ def _members(shape: Shape, given: list[Given], ground: Ground) -> Iterator[Findi
 
 def _described(shape: Shape, given: list[Given], lookup: Lookup) -> Iterator[Finding]:
     """A number that follows the words of one name, as "the page size is 20" does `PAGE_SIZE`, and is another's."""
-    amounts = [(found, value) for found in given if isinstance(value := found.assignment.value(lookup), Quantity)]
+    amounts = {found: value for found in given if isinstance(value := found.assignment.value(lookup), Quantity)}
+    fits = {found: wording.stems(found.assignment.name) for found in amounts}
+    # A name that the sentence spells out has its own number there, so other words are about something else.
+    spelt = {last_word(name) for name in shape.names(shape.text)}
     for match in shape.matches(rf"(?:\b(?:is|are|of|to|at)|:|\|) (?P<value>{VALUE})"):
         before, _ = shape.clause_of(match)
         said, words = _said(shape, match["value"]), wording.stems(_PHRASE_END.split(shape.text[: match.start()])[-1])
         if not isinstance(said, Quantity) or has_a_condition(shape.text) or is_negated(before):
             continue
-        fits = {found: wording.stems(found.assignment.name) for found, _ in amounts}
-        named = [(found, value) for found, value in amounts if len(fits[found]) > 1 and fits[found] <= words]
-        owners = [found for found, value in amounts if agree(said, value)]
-        if len(named) == 1 and owners and named[0][0] not in owners and not any(fits[it] <= words for it in owners):
-            yield _refutation(named[0][0].assignment.name, named[0][0])
+        named = [it for it in amounts if len(fits[it]) > 1 and fits[it] <= words and it.assignment.name not in spelt]
+        owners = [found for found, value in amounts.items() if agree(said, value)]
+        if len(named) == 1 and owners and not any(fits[it] <= words for it in owners):
+            yield _refutation(named[0].assignment.name, named[0])
 
 
 def _compare(name: str, said: Value, own: list[Given], lookup: Lookup, *, is_a_default: bool) -> Finding | None:

@@ -1,4 +1,16 @@
-"""The frameworks: each file in a folder frameworks/ under languages/ is a list of rules. See docs/wiring.md."""
+"""The frameworks: each file in a folder frameworks/ under languages/ is a list of rules.
+
+To add one, write such a file, and a case in tests/languages/NAME/wiring.txt. A rule's role says what it finds:
+
+    send, receive           the two ends, which are joined if their channel and key agree
+    run                     a job that is started by naming it
+    contract                a remote call's declaration
+    alias                   a variable that stands for a key
+    prefix, mount, remount  a router's own prefix; a router put under another; the same in place of its own prefix
+    group, scope            a call that returns a router with a prefix; one whose arguments or block hold routes
+    carry                   a parameter that is a router
+    read, declare           a use of a key, and a definition that is one
+"""
 
 import re
 from collections.abc import Iterator, Sequence

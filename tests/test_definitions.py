@@ -34,6 +34,20 @@ def test_a_definition_spans_its_doc_and_decorators():
     assert (whole.visibility, field.visibility, field.parent) == ("public", "private", 0)
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.c", "locale_t a(void) {}\nstatic_t b(void) {}\nstatic int c(void) {}", "public public private"),
+        ("a.lua", "function a() end\nlocal function b() end", "public private"),
+        ("a.vue", "<script>\nexport function a() {}\nfunction b() {}\n</script>", "public internal"),
+        ("a.svelte", "<script>\nexport function a() {}\nfunction b() {}\n</script>", "public internal"),
+        ("a.astro", "---\nexport function a() {}\nfunction b() {}\n---\n", "public internal"),
+    ],
+)
+def test_visibility_follows_the_language(path, text, expected):
+    assert " ".join(each.visibility for each in found(path, text)) == expected
+
+
 def test_a_script_block_keeps_its_line_numbers():
     assert [
         each.line for each in found("a.vue", "<template>\né\n</template>\n<script>\nfunction f() {}\n</script>")

@@ -51,7 +51,8 @@ class Header(NamedTuple):
 def stated_visibility(it: Header, otherwise: str = "") -> str:
     if (stated := it.stated) or it.parent_kind in ("interface", "enum"):
         return stated or "public"
-    hidden = it.before.startswith(("local", "defp", "defmacrop")) or (not it.member and it.before.startswith("static"))
+    first = re.split(r"\W", it.before, maxsplit=1)[0]
+    hidden = first in ("local", "defp", "defmacrop") or (not it.member and first == "static")
     return otherwise or ("private" if hidden else "public")
 
 

@@ -23,10 +23,17 @@ def _takes_fewer(parsed: Parsed, definition: Definition, function: Node, listing
     return replace(takes, listed=listed, more_positional=takes.more_positional or "arguments" in parsed.text(function))
 
 
-_SCRIPT = Syntax("typescript", __file__, accepts=defines_a_function, takes=as_listed, branches="", scoping="block")
-TYPESCRIPT = replace(_SCRIPT, visibility=_visibility)
+TYPESCRIPT = Syntax(
+    "typescript",
+    __file__,
+    visibility=_visibility,
+    accepts=defines_a_function,
+    takes=as_listed,
+    branches="",
+    scoping="block",
+)
 TSX = replace(TYPESCRIPT, grammar="tsx")
 JAVASCRIPT = replace(TSX, takes=_takes_fewer)  # TSX is a superset that also copes with Flow's annotations
-VUE = replace(_SCRIPT, mask=mask_vue)
-SVELTE = replace(_SCRIPT, mask=mask_svelte)
-ASTRO = replace(_SCRIPT, grammar="tsx", mask=mask_astro)
+VUE = replace(TYPESCRIPT, mask=mask_vue)
+SVELTE = replace(TYPESCRIPT, mask=mask_svelte)
+ASTRO = replace(TSX, mask=mask_astro)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from ctxe.indexing import scan, stamps, watching
+from ctxe.system.errors import CtxeError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
 
@@ -67,6 +68,22 @@ def test_only_a_folder_with_an_event_is_looked_at(tree):
     tree.write("a/one.py", "x = 22\n")
     assert tree.looked_at() == 1
     assert tree.changes() == {"a/one.py"}
+
+
+def test_a_quiet_root_is_not_walked_but_its_limit_and_outside_rules_still_count(tree, monkeypatch):
+    (tree.root / ".git" / "info").mkdir(parents=True)
+    tree.write(".git/HEAD", "ref: refs/heads/main\n")
+    tree.write(".git/info/exclude", "")
+    tree.settle()
+    assert tree.looked_at() == 0
+    with monkeypatch.context() as unwalked:
+        unwalked.delattr(scan._Scan, "run")
+        assert scan.scan(tree.root, tree.listing, 4) == scan.Changes()
+    with pytest.raises(CtxeError, match="more than 3 files"):
+        scan.scan(tree.root, tree.listing, 3)
+    assert scan.scan(tree.root, tree.listing, 4) == scan.Changes()
+    tree.write(".git/info/exclude", "top.py\n")
+    assert tree.changes() == {"top.py"}
 
 
 def test_folders_that_trade_places_are_seen_to_the_bottom(tree):

@@ -14,7 +14,7 @@ import msgspec
 
 from ctxe.indexing.skips import skipped_by_name
 from ctxe.indexing.stamps import UNSETTLED, changed, current_stamp, printable, read_regular, stamp_of
-from ctxe.indexing.watching import watcher_of
+from ctxe.indexing.watching import Quiet, Watcher, watcher_of
 from ctxe.roots.workspace import data_home
 from ctxe.system.errors import CtxeError
 
@@ -47,7 +47,17 @@ class Changes:
 
 def scan(root: Path, known: Listing, max_files: int, *, thorough: bool = False) -> Changes:
     """With thorough, every file is looked at, whatever a watcher says."""
-    return _Scan(root, known).run(max_files, thorough=thorough)
+    walk = _Scan(root, known)
+    watcher = None if thorough else watcher_of(walk.root)
+    if watcher and (quiet := watcher.quiet):
+        if quiet.listing is known and quiet.files <= max_files and not _any_changed(quiet.inputs):
+            return Changes()
+        watcher.quiet = None
+    changes = walk.run(max_files, watcher)
+    if watcher and not changes.folders and all(watcher.unchanged.get(path) is it for path, it in known.items()):
+        inputs = [each for folder in known.values() for each in folder.inputs]
+        watcher.quiet = Quiet(known, sum(len(folder.files) for folder in known.values()), inputs)
+    return changes
 
 
 def doubting(listing: Listing, paths: Iterable[bytes]) -> Listing:
@@ -72,9 +82,8 @@ class _Scan:
         self.changes = Changes()
         self.rules_by_folder: dict[bytes, Rules] = {}
 
-    def run(self, max_files: int, *, thorough: bool) -> Changes:
+    def run(self, max_files: int, watcher: Watcher | None) -> Changes:
         waiting, count = [(b"", False, True)], 0
-        watcher = None if thorough else watcher_of(self.root)
         while waiting:
             path, new_rules, parent_is_watched = waiting.pop()
             old, base = self.known.get(path), self.root + path
@@ -184,7 +193,11 @@ class _Scan:
 def _must_be_listed(base: bytes, old: Folder, is_quiet: bool) -> bool:
     if not is_quiet and current_stamp(base) != old.stamp:
         return True
-    return bool(old.inputs) and any(current_stamp(source) != stamp for source, stamp in old.inputs)
+    return bool(old.inputs) and _any_changed(old.inputs)
+
+
+def _any_changed(inputs: Iterable[tuple[bytes, int]]) -> bool:
+    return any(current_stamp(source) != stamp for source, stamp in inputs)
 
 
 def _is_junction(entry: "os.DirEntry[bytes]") -> bool:

@@ -11,6 +11,7 @@ import re
 import select
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 # On any other file system, such as NFS or a folder shared with a container's host, a change may raise no event.
 LOCAL_FILE_SYSTEMS = frozenset(b"ext2 ext3 ext4 xfs btrfs f2fs zfs bcachefs tmpfs overlay".split())
@@ -49,12 +50,21 @@ def watcher_of(root: bytes) -> "Watcher | None":
     return watcher
 
 
+class Quiet(NamedTuple):
+    """Every folder of a listing is watched and unchanged, and there has been no event since."""
+
+    listing: object
+    files: int
+    inputs: list[tuple[bytes, int]]  # the stamped files that its ignore rules came from, which may not be watched
+
+
 class Watcher:
     def __init__(self, root: bytes) -> None:
         from inotify_simple import INotify
 
         self.root = root
         self.unchanged: dict[bytes, object] = {}  # by folder: the listing that still describes it
+        self.quiet: Quiet | None = None
         self._events = INotify()
         self._folders: dict[int, set[bytes]] = {}  # by watch: the folders that its events put in doubt
         self._mounts = open("/proc/self/mountinfo", "rb", buffering=0)  # noqa: SIM115 - it is polled until close()
@@ -87,6 +97,7 @@ class Watcher:
 
         replaced: set[bytes] = set()
         for event in self._events.read(timeout=0):
+            self.quiet = None
             if event.mask & (flags.Q_OVERFLOW | flags.UNMOUNT):
                 self.unchanged.clear()
             for folder in self._folders.get(event.wd, ()):
@@ -110,6 +121,7 @@ class Watcher:
         mounts.register(self._mounts, select.POLLPRI)
         if mounts.poll(0) or identity != self._identity:
             self._identity, self._is_local = identity, self._read_mounts()
+            self.quiet = None
             self.unchanged.clear()
 
     def _read_mounts(self) -> bool:

@@ -133,10 +133,13 @@ def _in_paths(corpus: Corpus, concept: Concept) -> tuple[Floats, Floats, Floats]
     text, starts, slashes = corpus.paths.text, corpus.paths.starts, corpus.paths.slashes
     in_name, letters, in_folder = np.zeros((3, len(corpus.files)))
     for term, weight in concept.terms.items():
-        for needle, strength in ((f" {term} ", weight), (term, weight * PART_OF_A_PATH_WORD)):
-            if needle is term and len(term) < MIN_PART_LETTERS:
-                continue
-            if places := _places(text, needle):
+        partly = _places(text, term) if len(term) >= MIN_PART_LETTERS else None
+        if partly is None:
+            wholly = _places(text, f" {term} ")
+        else:
+            wholly = [at for at in partly if text[at - 1] == text[at + len(term)] == " "]
+        for places, strength in ((wholly, weight), (partly, weight * PART_OF_A_PATH_WORD)):
+            if places:
                 rows = np.searchsorted(starts, places, side="right") - 1
                 is_name = np.array(places) > slashes[rows]
                 named, held = rows[is_name], rows[~is_name]

@@ -97,6 +97,19 @@ def test_the_cache_keeps_to_its_limit_and_drops_what_was_used_longest_ago(tmp_pa
     assert sorted(os.listdir(tmp_path / "00")) == ["a", "c"]
 
 
+def test_the_cache_keeps_to_its_limit_without_a_look_for_each_write(tmp_path, monkeypatch):
+    cache, looks, trim = (
+        parse_cache.ParseCache(os.fsencode(tmp_path), 8000 * parse_cache.FOLDERS),
+        [],
+        parse_cache._trim,
+    )
+    monkeypatch.setattr(parse_cache, "_trim", lambda *arguments: looks.append(trim(*arguments)))
+    for number in range(200):
+        cache.put(f"00{number}", b"x" * 92)
+    assert len(os.listdir(tmp_path / "00")) == 80
+    assert len(looks) == 40
+
+
 def test_a_state_that_cannot_be_written_answers_until_a_file_really_changes(repo, monkeypatch):
     def refuse(self):
         raise OSError(30, "Read-only file system")

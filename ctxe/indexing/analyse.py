@@ -155,7 +155,7 @@ def _chunks(
 
 
 def _mark(names: Sequence[str]) -> bytes:
-    return struct.pack(f"{len(names)}q", *(terms.term_id(terms.defined(name)) for name in names))
+    return struct.pack(f"{len(names)}q", *map(terms.term_id, map(terms.defined, names)))
 
 
 def _postings(fields: Sequence[bytes]) -> bytes:
@@ -163,13 +163,19 @@ def _postings(fields: Sequence[bytes]) -> bytes:
     ids = np.frombuffer(b"".join(fields), np.int64)
     if not len(ids):
         return b""
-    vocabulary, codes = np.unique(ids, return_inverse=True)
-    slots = np.repeat(np.arange(len(fields)), [len(field) // 8 for field in fields])
-    cells, counts = np.unique(codes * len(fields) + slots, return_counts=True)
-    pairs = cells >> 2
-    firsts = np.flatnonzero(np.concatenate(([True], pairs[1:] != pairs[:-1])))
-    rows = np.empty(len(firsts), POSTING)
-    code, rows["chunk"] = np.divmod(pairs[firsts], len(fields) // 4)
-    rows["term"] = vocabulary[code]
-    rows["counts"] = np.add.reduceat(np.minimum(counts, 255) << (8 * (cells & 3)), firsts)
+    slots = np.arange(len(fields)).repeat([len(field) // 8 for field in fields])
+    order = ids.argsort()
+    ids = ids[order]
+    cells = _is_first(ids).cumsum() << 32 | slots[order]  # the term's place, the chunk, and two bits for the field
+    cells.sort()
+    opens = _is_first(cells >> 2)
+    rows = np.empty(count := int(opens.sum()), POSTING)
+    rows["term"], rows["chunk"] = ids[opens], (cells[opens] & 0xFFFFFFFF) >> 2
+    counts = np.bincount((opens.cumsum() - 1) << 2 | cells & 3, minlength=4 * count)
+    rows["counts"] = np.minimum(counts, 255).astype(np.uint8).view("<u4")
     return rows.tobytes()
+
+
+def _is_first(ordered: np.ndarray) -> np.ndarray:
+    """Which items differ from the one before."""
+    return np.concatenate(([True], ordered[1:] != ordered[:-1]))

@@ -1,7 +1,7 @@
 """What files have parsed to, kept once for all workspaces. Losing any of it costs only time.
 
 An entry is a file named by its key. Each of the 256 folders has an equal share of the size limit, so that a write
-looks at one folder only, and drops what was used longest ago there.
+looks at one folder only, and drops what was used longest ago there. Each look also makes room for the next few writes.
 """
 
 import os
@@ -18,6 +18,8 @@ from ctxe.system.disk import private_folder
 
 FOLDERS = 256
 _CHECKSUM_BYTES = 8
+_LOOKS = 16  # at a folder, while one process writes a whole share to it
+_room: dict[str, int] = {}  # by folder: the bytes that this process may write before it looks again
 
 
 def cache_folder() -> Path:
@@ -49,7 +51,8 @@ class ParseCache(msgspec.Struct, frozen=True):
             return None
         entry = self._entry(key)
         try:
-            stored = entry.read_bytes()
+            with open(entry, "rb", buffering=0) as file:
+                stored = file.readall()
             os.utime(entry)
         except OSError:
             return None
@@ -57,17 +60,20 @@ class ParseCache(msgspec.Struct, frozen=True):
         return data if checksum == xxhash.xxh3_64_digest(data) else None  # a crash or a full disk can tear one
 
     def put(self, key: str, data: bytes) -> None:
-        room = self.max_bytes // FOLDERS - len(data) - _CHECKSUM_BYTES
-        if room < 0:
+        share, size = self.max_bytes // FOLDERS, len(data) + _CHECKSUM_BYTES
+        if size > share:
             return
-        entry = self._entry(key)
+        folder = os.path.dirname(entry := self._entry(key))
         with suppress(OSError):  # if the disk is full or read-only, the write to the index reports it
-            _trim(private_folder(entry.parent), room)
+            if _room.get(folder, 0) < size or not os.path.isdir(folder):
+                _room[folder] = max(size, share // _LOOKS)
+                _trim(private_folder(Path(folder)), share - _room[folder])
+            _room[folder] -= size
             with open(entry, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                 file.write(xxhash.xxh3_64_digest(data) + data)
 
-    def _entry(self, key: str) -> Path:
-        return Path(os.fsdecode(self.folder), key[:2], key[2:])
+    def _entry(self, key: str) -> str:
+        return os.path.join(os.fsdecode(self.folder), key[:2], key[2:])
 
 
 def _trim(folder: Path, max_bytes: int) -> None:

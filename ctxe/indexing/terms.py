@@ -18,6 +18,7 @@ MAX_WORD = 80  # longer runs are data, such as base64
 _CACHE_WORDS = 200_000
 
 WORD = re.compile(r"\w+")
+_SEPARATORS = bytes(byte if byte > 127 or WORD.match(chr(byte)) else 32 for byte in range(256))  # for translate
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul
 # Compiled on first use: such wide classes take milliseconds.
@@ -43,7 +44,10 @@ def unaccented(word: str) -> str:
 
 def parts(word: str) -> list[str]:
     """The lower-case parts of an identifier. Scripts with no spaces give each pair of neighbouring characters."""
-    word = unaccented(word)
+    return _parts(unaccented(word))
+
+
+def _parts(word: str) -> list[str]:
     if word.isascii():
         return [part.lower() for part in _PART.findall(word)]
     found = []
@@ -59,13 +63,16 @@ def stem(part: str) -> str:
     language = "russian" if "\u0400" <= part[:1] <= "\u04ff" else "english"
     if not (stemmer := getattr(_stemmers, language, None)):
         setattr(_stemmers, language, stemmer := Stemmer(language))
+        stemmer.maxCacheSize = 0  # keeping PyStemmer's own cache in order takes longer than stemming
     return str(stemmer.stemWord(part))
 
 
 def terms(word: str) -> list[str]:
     """The stems of a word's parts, and of the whole if it has several: getUser and get_user give the same."""
+    if word.isascii() and word.isalpha() and len(word) <= MAX_WORD and word[1:].islower():  # most words
+        return [stem(word.lower())]
     word = unaccented(word)
-    split = parts(word) if len(word) <= MAX_WORD or not word.isascii() else []
+    split = _parts(word) if len(word) <= MAX_WORD or not word.isascii() else []
     whole = ["".join(split)] if len(split) > 1 and word.isascii() else []
     return [stem(part) for part in split + whole]
 
@@ -89,12 +96,14 @@ def digest(data: bytes) -> int:
     return xxhash.xxh3_64_intdigest(data) >> 1
 
 
-class _Packed(dict[str, bytes]):
-    def __missing__(self, word: str) -> bytes:
+class _Packed(dict[bytes, bytes]):
+    """By a run of text that holds no separator in ASCII, and so is nearly always one word."""
+
+    def __missing__(self, run: bytes) -> bytes:
         if len(self) > _CACHE_WORDS:
             self.clear()
-        ids = [term_id(term) for term in terms(word)]
-        self[word] = result = struct.pack(f"{len(ids)}q", *ids)
+        ids = [term_id(term) for word in words(run.decode()) for term in terms(word)]
+        self[run] = result = struct.pack(f"{len(ids)}q", *ids)
         return result
 
 
@@ -103,7 +112,8 @@ _packed = _Packed()
 
 def packed_terms(text: str) -> bytes:
     """The IDs of all the terms of text, as native 64-bit integers."""
-    return b"".join(map(_packed.__getitem__, words(text)))
+    runs = text.encode(errors="replace").translate(_SEPARATORS).split()  # several times as fast as `words`
+    return b"".join(map(_packed.__getitem__, runs))
 
 
 def path_terms(path: str) -> str:

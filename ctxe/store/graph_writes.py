@@ -77,12 +77,10 @@ def replace_files(
     symbols: Sequence[tuple[Any, ...]],
 ) -> None:
     """`symbols` have the ids that are local to their files."""
-    known = {
-        row[0] for row in db.execute(f"SELECT file_id FROM graph_files WHERE {one_of('file_id', outdated)}").fetchall()
-    }
+    known = _ids_in(db, "graph_files", outdated)
     if not known and not files:
         return
-    waiting = {row[0] for row in db.execute("SELECT file_id FROM graph_pending").fetchall()}
+    waiting = _ids_in(db, "graph_pending", outdated)
     if known:
         fresh = one_of("file_id", known - waiting)
         db.execute(f"INSERT INTO graph_pending SELECT file_id, path, outline FROM graph_files WHERE {fresh}")
@@ -98,6 +96,10 @@ def replace_files(
     ]
     _insert_rows(db, "graph_symbols", _SYMBOL_COLUMNS, rows)
     _advance(db)
+
+
+def _ids_in(db: Connection, table: str, files: Collection[int]) -> set[int]:
+    return {row[0] for row in db.execute(f"SELECT file_id FROM {table} WHERE {one_of('file_id', files)}").fetchall()}
 
 
 def _advance(db: Connection) -> None:

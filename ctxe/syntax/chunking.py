@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+import msgspec
+from msgspec.structs import replace
 
 from ctxe.syntax.chunk_cuts import Cutter
 from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Definition
@@ -15,8 +17,7 @@ _MAX_TITLE = 120
 _ONLY_CLOSERS = re.compile(r"(?:[\s})\];,]|\bend\b|#\s*endif\b)*")
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(msgspec.Struct, frozen=True, gc=False):
     start_line: int
     end_line: int
     symbol: str

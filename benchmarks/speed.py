@@ -109,13 +109,18 @@ def peers(args: argparse.Namespace, scratch: Path) -> None:
     for _ in range(1 if args.vectors else args.runs):  # the vector job of one run would slow the next
         shutil.rmtree(their_root / ".codegraph", ignore_errors=True)
         shutil.rmtree(home, ignore_errors=True)
-        for name, command, env in (
-            ("codegraph", [args.codegraph, "init", "--yes", their_root], theirs),
-            ("ctxe", [args.ctxe, "index", root], ours),
+        for name, command, env, folder, searches, refers in (
+            ("codegraph", [args.codegraph, "init", "--yes", their_root], theirs, their_root, "query", "callers"),
+            ("ctxe", [args.ctxe, "index", root], ours, root, "search", "refs"),
         ):
             seconds, megabytes = watched(command, env)
             times["Cold index, s"][name].append(seconds)
             times["Peak memory, MB"][name].append(megabytes)
+            for row, query in (("search", searches), ("refs", refers)):
+                first = timed(run, [command[0], query, "get_object_or_404"], env, folder, shows=".py")
+                times[f"From nothing to the first {row}, s"][name].append(seconds + first)
+                if name == "ctxe":  # so that each first query has to start it
+                    run([args.ctxe, "daemon", "stop"], ours)
     if args.vectors:
         for cached in Path(args.vector_cache).glob("workspaces/django-repo-*/vectors") if args.vector_cache else ():
             shutil.copytree(cached, next(home.glob("workspaces/*")) / "vectors", dirs_exist_ok=True)

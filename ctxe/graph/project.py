@@ -4,6 +4,7 @@ Each look adds a token to `consulted`: `(file id, name)` for a name in a file, a
 A file is bound again when an edit changes any token that its binding consulted, even one that found nothing.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import TypeVar, cast
@@ -23,6 +24,7 @@ decode_outline = msgspec.msgpack.Decoder(Outline).decode
 
 _KEPT_BYTES = 12_000_000  # of packed outlines; decoded, they take about ten times that
 _KEPT_TOKENS = 3_000_000  # of remembered work. In C each file adds a thousand, for all that it includes.
+_KEPT_KEYS = 100_000  # in C most are asked for by one file only
 
 
 class StoredProject:
@@ -46,7 +48,9 @@ class StoredProject:
         rows = np.frombuffer(b"".join(keys[file_id] for file_id in ordered), KEY_ROW)
         owners = np.repeat(np.array(ordered, np.int64), [len(keys[each]) // KEY_ROW.itemsize for each in ordered])
         order = np.argsort(rows["hash"], kind="stable")
-        self._hashes, self._symbols = rows["hash"][order], (owners << LOCAL_ID_BITS | rows["id"])[order]
+        # One look-up is several times as quick in a memoryview as through numpy.
+        self._hashes = rows["hash"][order].data
+        self._symbols = (owners << LOCAL_ID_BITS | rows["id"])[order].data
 
     def begin(self) -> None:
         """Start on another file."""
@@ -55,6 +59,8 @@ class StoredProject:
             self._units, self._loaded_bytes = {}, 0
         if self._remembered_tokens > _KEPT_TOKENS:
             self._remembered, self._remembered_tokens = {}, 0
+        if len(self._keyed) > _KEPT_KEYS:
+            self._keyed = {}
 
     def unit(self, file_id: int) -> Unit:
         if file_id not in self._units:
@@ -90,8 +96,9 @@ class StoredProject:
     def ids(self, key: str) -> list[int]:
         self.consulted.add((0, key))
         if key not in self._keyed:
-            hashed = key_hash(key)
-            first, last = self._hashes.searchsorted((hashed, hashed + 1))
+            first = bisect_left(self._hashes, hashed := key_hash(key))
+            is_known = first < len(self._hashes) and self._hashes[first] == hashed
+            last = bisect_left(self._hashes, hashed + 1, first) if is_known else first
             self._keyed[key] = self._symbols[first:last].tolist()
         return self._keyed[key]
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Bindings", "create_tables", "last_pending_id", "pending", "rebind", "store_bindings", "store_files"]
 
-_BATCH = 256  # files whose bodies are read at once
+_BATCH = 512  # files whose bodies are read at once
 _FEW_FILES = 4  # up to here, outlines are read one by one as they are needed
 
 
@@ -114,6 +114,7 @@ def _due(db: Connection, present: Mapping[int, File], keys: Mapping[int, bytes])
 
 def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bindings) -> None:
     import msgspec
+    import numpy as np
 
     from ctxe.graph import barrels, owners
     from ctxe.graph.binding import Words, bind_declarations, bind_imports, bind_references, files_used
@@ -124,15 +125,15 @@ def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bi
     from ctxe.graph.wiring.ends import bind_ends
     from ctxe.syntax.facts import Body
 
-    decode, words = msgspec.msgpack.Decoder(Body).decode, Words()
+    decode = msgspec.msgpack.Decoder(Body).decode
     for start in range(0, len(due), _BATCH):
-        bodies = store.blobs(db, "body", due[start : start + _BATCH])
+        bodies, words, rows = store.blobs(db, "body", due[start : start + _BATCH]), Words(), []
         for file_id in due[start : start + _BATCH]:
             project.begin()
             unit, body, resolver = project.unit(file_id), decode(bodies[file_id]), FileResolver(project)
             unit.expressions = unit.outline.expressions + body.expressions
             references = bind_references(resolver, unit, body, words)
-            bindings.references.append(references)
+            rows.append(references)
             bindings.primaries += bind_declarations(unit, references)
             imports = bind_imports(resolver, unit, body, references)
             bindings.imports += imports
@@ -149,4 +150,4 @@ def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bi
             unit.expressions = unit.outline.expressions
             del resolver
             gc.collect(0)  # only what this file made, which may hold cycles
-    bindings.words = list(words)
+        bindings.references.append(store.References(np.concatenate(rows), list(words)))

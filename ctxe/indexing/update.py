@@ -25,7 +25,7 @@ from ctxe.indexing.stamps import printable
 from ctxe.languages.parts import rules_for
 from ctxe.roots.workspace import ALLOWED_BY, Workspace
 from ctxe.store import writes
-from ctxe.store.connection import Connection, DamagedIndex
+from ctxe.store.connection import Connection, DamagedIndex, transaction
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_file import IndexFile, create_tables
 from ctxe.store.rows import Edition
@@ -156,14 +156,16 @@ class _Update:
             create_tables(db)
             graph.create_tables(db)
             loader = Loader(db, 0, {}, ids, old_ids, has_postings=False)
-            for analysis in self.analyses(changes, sorted(changes.to_read)):
-                if not analysis.skipped:
-                    loader.add(analysis)
-                    chunks += len(analysis.chunks)
-            loader.finish()
+            with transaction(db):  # or else DuckDB logs each batch, and its many checkpoints grow with the file
+                for analysis in self.analyses(changes, sorted(changes.to_read)):
+                    if not analysis.skipped:
+                        loader.add(analysis)
+                        chunks += len(analysis.chunks)
+                loader.finish()
             self.progress("Binding names", 0, 0)
-            graph.store_bindings(db, graph.rebind(db, loader.files, rules_for))
-            self.write_listing(db, changes, Edition(os.urandom(8).hex(), 0, self.recipe.digest, ids.next))
+            with transaction(db):
+                graph.store_bindings(db, graph.rebind(db, loader.files, rules_for))
+                self.write_listing(db, changes, Edition(os.urandom(8).hex(), 0, self.recipe.digest, ids.next))
         return Summary(len(loader.files), chunks, len(loader.files), 0, rebuilt=True)
 
     def apply(self, old: Catalog, changes: Changes, paths: Sequence[bytes]) -> tuple[int, int]:

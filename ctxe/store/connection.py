@@ -89,6 +89,14 @@ def connect(path: Path, *, write: bool, bulk: bool = False) -> Iterator[Connecti
         _idle.append(db)
 
 
+@contextmanager
+def transaction(db: Connection) -> Iterator[None]:
+    """If the block fails, `connect` closes the connection, and that rolls it back."""
+    db.execute("BEGIN")
+    yield
+    db.execute("COMMIT")
+
+
 def _explained(error: Exception, path: Path) -> CtxeError | None:
     duckdb, reason = engine_module(), str(error).splitlines()[0]
     if any(refusal in str(error) for refusal in _SYSTEM_REFUSALS):

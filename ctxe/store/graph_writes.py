@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SHIFT = 24
-_ROWS_AT_ONCE = 400_000
 
 _SCHEMA = """
 CREATE TABLE graph_state (version BIGINT);
@@ -44,12 +43,19 @@ _SYMBOL_COLUMNS = (
 _REFERENCE_COLUMNS = "file_id line col source arguments keywords target_file target standing kind name origin"
 
 
+@dataclass(frozen=True)
+class References:
+    """Those of a batch of files."""
+
+    rows: "NDArray[Any]"  # of _REFERENCE_COLUMNS
+    words: list[str]  # what the numbers in their text columns stand for
+
+
 @dataclass
 class Bindings:
     version: int  # of the stored files that these were worked out from
     files: list[int]  # whose bindings these replace
-    references: "list[NDArray[Any]]" = field(default_factory=list)  # rows of _REFERENCE_COLUMNS
-    words: list[str] = field(default_factory=list)  # what the numbers in their text columns stand for
+    references: list[References] = field(default_factory=list)
     relations: list[tuple[int, int, int, int, int]] = field(default_factory=list)
     imports: list[tuple[int, int, str, int]] = field(default_factory=list)
     links: list[tuple[int, int]] = field(default_factory=list)
@@ -128,6 +134,8 @@ def blobs(
     db: Connection, column: Literal["outline", "body", "keys"], files: Collection[int] | None = None
 ) -> dict[int, bytes]:
     wanted = "true" if files is None else one_of("file_id", files)
+    if files:  # with the list alone, DuckDB unpacks the blobs of thousands of files around them
+        wanted += f" AND file_id BETWEEN {min(files)} AND {max(files)}"
     return dict(db.execute(f"SELECT file_id, {column} FROM graph_files WHERE {wanted}").fetchall())
 
 
@@ -160,7 +168,8 @@ def store_bindings(db: Connection, bindings: Bindings) -> None:
         db.execute("""UPDATE graph_symbols SET main = defined.main FROM graph_defined defined
                       WHERE graph_symbols.id = defined.id AND graph_symbols.main <> defined.main;
                       DROP TABLE graph_defined""")
-    _insert_references(db, bindings)
+    for batch in bindings.references:
+        _insert_references(db, batch)
     _insert_rows(db, "graph_relations", "file_id child parent kind standing", bindings.relations)
     _insert_rows(db, "graph_imports", "file_id line module target", bindings.imports)
     _insert_rows(db, "graph_links", "file_id target", bindings.links)
@@ -169,22 +178,18 @@ def store_bindings(db: Connection, bindings: Bindings) -> None:
     _advance(db)
 
 
-def _insert_references(db: Connection, bindings: Bindings) -> None:
+def _insert_references(db: Connection, batch: References) -> None:
     import numpy as np
 
-    if not bindings.words:
+    if not len(batch.rows):
         return
-    db.execute("CREATE OR REPLACE TEMP TABLE graph_words (number INTEGER, word VARCHAR)")
-    insert(db, "graph_words", {"number": np.arange(len(bindings.words)), "word": bindings.words})
-    batches = np.cumsum([len(each) for each in bindings.references]) // _ROWS_AT_ONCE
-    for batch in np.unique(batches):
-        rows = np.concatenate([bindings.references[at] for at in np.flatnonzero(batches == batch)])
-        db.register("bound", dict(zip(_REFERENCE_COLUMNS.split(), np.ascontiguousarray(rows.T), strict=True)))
-        db.execute(f"""
-            INSERT INTO graph_references
-            SELECT file_id, line, col, words[name + 1], kind, standing,
-                   CASE WHEN source = 0 THEN 0 ELSE (file_id::BIGINT << {SHIFT}) + source END,
-                   (target_file::BIGINT << {SHIFT}) + target, arguments, words[keywords + 1], words[origin + 1]
-            FROM bound, (SELECT list(word ORDER BY number) AS words FROM graph_words)""")
-        db.unregister("bound")
-    db.execute("DROP TABLE graph_words")
+    db.register("spelled", {"number": np.arange(len(batch.words)), "word": np.array(batch.words, object)})
+    db.register("bound", dict(zip(_REFERENCE_COLUMNS.split(), np.ascontiguousarray(batch.rows.T), strict=True)))
+    db.execute(f"""
+        INSERT INTO graph_references
+        SELECT file_id, line, col, words[name + 1], kind, standing,
+               CASE WHEN source = 0 THEN 0 ELSE (file_id::BIGINT << {SHIFT}) + source END,
+               (target_file::BIGINT << {SHIFT}) + target, arguments, words[keywords + 1], words[origin + 1]
+        FROM bound, (SELECT list(word ORDER BY number) AS words FROM spelled)""")
+    db.unregister("bound")
+    db.unregister("spelled")

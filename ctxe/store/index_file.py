@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from ctxe.store import reads, writes
-from ctxe.store.connection import Connection, DamagedIndex, connect, engine_module, literal
+from ctxe.store.connection import Connection, DamagedIndex, connect, engine_module, literal, transaction
 from ctxe.store.ids import ChunkIds
 from ctxe.store.index_format import index_format
 from ctxe.system.disk import replace_durably
@@ -66,10 +66,8 @@ class IndexFile:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction."""
-        with read_write_lock(self._lock, write=True), connect(self.path, write=True) as db:
-            db.execute("BEGIN")
+        with read_write_lock(self._lock, write=True), connect(self.path, write=True) as db, transaction(db):
             yield db
-            db.execute("COMMIT")
 
     @contextmanager
     def replacing(self) -> Iterator[Connection]:

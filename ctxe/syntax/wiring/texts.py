@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -50,8 +51,15 @@ class Texts:
     def __init__(self, r: Reader, tree: Tree) -> None:
         self.r = r
         self.tree = tree
-        self._references = {each.byte: each.value for each in r.references if each.kind not in (-1, f.AS_KEY)}
-        self._bytes = sorted(self._references)
+        self._read = list(r.references)  # by the dialect: the rules add more
+
+    @cached_property
+    def _references(self) -> dict[int, Expr]:
+        return {each.byte: each.value for each in self._read if each.kind not in (-1, f.AS_KEY)}
+
+    @cached_property
+    def _bytes(self) -> list[int]:
+        return sorted(self._references)
 
     def reference_at(self, byte: int) -> Expr:
         return self._references.get(byte, NOTHING)

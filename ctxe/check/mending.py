@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 from ctxe.check import wording
 from ctxe.check.claims.ground import Ground, last_word
@@ -21,6 +23,7 @@ LONGEST_VALUE, LONGEST_CALLEE = 12, 80  # lines
 SHARED_WORDS, SHARED_SHARE = 2, 0.5  # of an uncited sentence's, that the sentences it sums up must have
 SUMMED_UP = 3
 MOST_LINES = 300  # with a name, to look for its value on
+MOST_TRIED = 300  # places for one term. A base class may have thousands of users.
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Mender:
     def __init__(self, sources: Shown, cited: Sequence[tuple[str, Sequence[Excerpt]]]) -> None:
         """cited has each sentence of the answer with its own citations."""
         self.sources, self.index = sources, sources.index
+        self.lines_of = cache(self.index.lines)  # a long file may be tried line by line
         self.elsewhere = list(dict.fromkeys([*(it for _, excerpts in cited for it in excerpts), *sources.seen()]))
         self.supports = [
             Support(frozenset(wording.stems(" ".join([words, *(it.text for it in excerpts)]))), tuple(excerpts))
@@ -46,7 +50,7 @@ class Mender:
         """The nearest lines that show a term, if they have to do with the cited ones. names are its sentence's."""
         own = [it for it in cited if not it.evidence.origin and it.evidence.path in self.index.files]
         beside = "\n".join(excerpt.text for excerpt in cited)
-        for span in self._candidates(term, names, Ground(self.index, own)) if own else ():
+        for span in islice(self._candidates(term, names, Ground(self.index, own)), MOST_TRIED if own else 0):
             if term.is_in(f"{self._text(span)}\n{beside}") and (found := self._cite(span)):
                 return found
         # The same number in other code is a coincidence.
@@ -63,7 +67,7 @@ class Mender:
         if best and any(term.is_in(best.text) for term in telling):
             return [best]
         for term in telling:
-            for span in self._homes(term):
+            for span in islice(self._homes(term), MOST_TRIED):
                 if all(it.is_in(f"{span.path}\n{self._text(span)}") for it in terms) and (found := self._cite(span)):
                     return found
         return self._summed_up(said)
@@ -91,7 +95,7 @@ class Mender:
         return []
 
     def _text(self, span: Span) -> str:
-        return "\n".join(self.index.lines(span.path)[span.start_line - 1 : span.end_line])
+        return "\n".join(self.lines_of(span.path)[span.start_line - 1 : span.end_line])
 
     def _lines_with(self, term: Term, span: Span, near: int = 0) -> list[Span]:
         """The lines that may show a term, the nearest first."""
@@ -116,7 +120,7 @@ class Mender:
         if is_value(term):
             yield from self._values_of(names)
         else:
-            yield from self._related(term, ground, [*holders, *used], holders)
+            yield from self._related(term, [*holders, *used], holders)
         for callee in (it for it in used if it.kind in CALLABLE_KINDS and it.end_line - it.line < LONGEST_CALLEE):
             yield from self._lines_with(term, Span.of(callee)) if term.kind != "number" else ()
 
@@ -134,13 +138,15 @@ class Mender:
             shipping = [hit for hit in hits if self.index.files[hit.path].attribute == PRODUCTION]
             yield from (Span(hit.path, hit.line, hit.line) for hit in shipping if len(shipping) <= MOST_LINES)
 
-    def _related(self, term: Term, ground: Ground, near: list[Symbol], holders: list[Symbol]) -> Iterator[Span]:
+    def _related(self, term: Term, near: list[Symbol], holders: list[Symbol]) -> Iterator[Span]:
         """The definitions around the cited lines and those that they use, then the ones that call them."""
-        words = set(re.findall(r"\w+", term.text))
+        named = self.index.graph.named(*set(re.findall(r"\w+", term.text)))
+
+        def named_around(path: str, line: int) -> list[Symbol]:
+            return [it for it in named if it.path == path and it.start_line <= line <= it.end_line]
+
         for symbol in near:
-            owners = [it for it in ground.around(symbol.path, symbol.line) if it.name in words]
-            yield from (Span(it.path, it.line, it.line) for it in (symbol, *owners))
-        for site in uses_of(self.index, [symbol.id for symbol in holders]):
-            for caller in ground.around(site.path, site.line) if site.confidence in SURE else ():
-                if caller.name in words:
-                    yield Span(site.path, max(caller.line, site.line - LONGEST_CALLEE), site.line)
+            yield from (Span(it.path, it.line, it.line) for it in (symbol, *named_around(symbol.path, symbol.line)))
+        for site in uses_of(self.index, [symbol.id for symbol in holders]) if named else ():
+            for caller in named_around(site.path, site.line) if site.confidence in SURE else ():
+                yield Span(site.path, max(caller.line, site.line - LONGEST_CALLEE), site.line)

@@ -39,6 +39,16 @@ def test_with_facets_the_text_is_the_code_and_a_short_menu_and_programs_keep_the
     assert reply["omitted"].keys() == {"code_blocks"} and len(reply["evidence"]["related"]) > 15
 
 
+def test_a_function_that_a_facet_names_is_shown_though_others_match_better(repo):
+    names = ["weigh_parcel", "print_label", "call_courier"]
+    post = repo(
+        MAIL | {f"{name[0]}.py": f"def {name}(thing):\n{STEPS.replace('letter', 'thing') * 2}" for name in names}
+    )
+    facets = [f"send mail letter fold envelope {' '.join(names)}", "send mail letter"]
+    guide = post.call("ask_context", query="How is mail sent?", facets=facets)["answer"]
+    assert all(f"def {name}(thing)" in guide for name in names)
+
+
 def test_the_guide_brings_the_values_that_its_code_uses(repo):
     made = repo(
         {

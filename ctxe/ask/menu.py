@@ -32,7 +32,7 @@ SIZE_COST = 0.4
 LINE_BYTES, ENTRY_BYTES = 4, 45  # for a line's number, and for an entry's share of a heading
 MOST_MEMBERS = 30
 MOST_TESTS = 8
-MOST_LED_TO = 2
+MOST_LED_TO, MOST_NAMED = 2, 6
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Menu:
         self.worth, text = worth, ShownText(index)
         self.notes = {lead.chunk.id: lead.reason for lead in leads if lead.reason.startswith(("changed", "writes"))}
         self.led_to = {lead.chunk.id for lead in leads if lead.reason.startswith(("handles", "shows a text"))}
+        self.in_facets = {lead.chunk.id for lead in leads if lead.is_in_a_facet}
         offered = _worth_offering(index, leads[: 3 * MOST_ENTRIES])
         by_span: dict[Span, Entry] = {}
         slight = []
@@ -141,10 +142,11 @@ class Menu:
         return chosen, [found.window(it, windows[key], "among the likeliest") for key in chosen for it in parts[key]]
 
     def _firsts(self, least_chance: float) -> list[Entry]:
-        """Each facet's best, and the code that a URL or a text on the screen leads to."""
+        """Each facet's best, the functions that facets name, and what a URL or a text on the screen leads to."""
         by_facet = {it.facet: it for it in reversed(self.entries.values()) if it.chance >= least_chance}
         led_to = [entry for key, entry in self.entries.items() if key in self.led_to]
-        return [*by_facet.values(), *led_to[:MOST_LED_TO]]
+        named = [entry for key, entry in self.entries.items() if key in self.in_facets and _is_a_function(entry)]
+        return [*by_facet.values(), *led_to[:MOST_LED_TO], *named[:MOST_NAMED]]
 
     def _window(self, entry: Entry, lines: Mapping[int, str], budget: int) -> set[int]:
         """The lines of the part that matched count for more than those of the rest of a long function."""
@@ -200,6 +202,10 @@ def offered_span(chunk: Chunk, symbol: Symbol | None) -> Span:
         ):
             return Span.of(symbol)
     return Span(chunk.path, chunk.start_line, chunk.end_line)
+
+
+def _is_a_function(entry: Entry) -> bool:
+    return entry.definition is not None and entry.definition.kind in CALLABLE_KINDS
 
 
 def _is_stub(chunk: Chunk) -> bool:

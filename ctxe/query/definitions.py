@@ -24,7 +24,7 @@ from ctxe.search.vocabulary import phrase_of
 from ctxe.store.rows import Chunk
 
 SEEDS, CANDIDATES, BRIDGES = 30, 400, 6
-MOST_ASKED_FOR = 6
+MOST_ASKED_FOR, MOST_NAMESAKES = 6, 3
 # Beside the question's own belief of 1: that of all its facets, and of each bridge.
 FACETS, BRIDGED = 6.0, 0.3
 POOLED = 0.6
@@ -40,6 +40,7 @@ class Lead:
     reason: str
     is_asked_for: bool  # the question names it, or it is the best of a class of file that the question asks for
     facet: int = 0  # the one that it matches best
+    is_in_a_facet: bool = False  # a facet spells out its name, and few others have that name
 
 
 class Ranking:
@@ -108,8 +109,17 @@ class Ranking:
             chance = _with_their_files(chance, self.corpus.file_of[self.rows])
         best = order(self.corpus, self.rows, np.log(chance + 1e-300))[:limit]
         facet = np.argmax([it.belief[self.rows] for it in self.facets or [self.whole]], axis=0)
+        names = (rows for search in self.facets for rows in search.found.definers if len(rows) <= MOST_NAMESAKES)
+        in_facets = {int(row) for rows in names for row in rows}
         return [
-            Lead(self.chunks[at], float(chance[at]), self._reason(at), self.rows[at] in self.asked_for, int(facet[at]))
+            Lead(
+                self.chunks[at],
+                float(chance[at]),
+                self._reason(at),
+                is_asked_for=self.rows[at] in self.asked_for,
+                facet=int(facet[at]),
+                is_in_a_facet=self.rows[at] in in_facets,
+            )
             for at in best
         ]
 

@@ -2,13 +2,17 @@
 
 import os
 import re
+from dataclasses import replace
 
 import pytest
 from scripted import QUESTION, SHOP
 from wire import Server
 
+from ctxe.ask.menu import Menu
+from ctxe.query.definitions import Ranking
 from ctxe.query.frames import frames_in, spans_of_frames
 from ctxe.query.windows import window
+from ctxe.records.evidence import Collector
 
 pytest_plugins = ["scripted"]
 
@@ -39,14 +43,15 @@ def test_with_facets_the_text_is_the_code_and_a_short_menu_and_programs_keep_the
     assert reply["omitted"].keys() == {"code_blocks"} and len(reply["evidence"]["related"]) > 15
 
 
-def test_a_function_that_a_facet_names_is_shown_though_others_match_better(repo):
-    names = ["weigh_parcel", "print_label", "call_courier"]
-    post = repo(
-        MAIL | {f"{name[0]}.py": f"def {name}(thing):\n{STEPS.replace('letter', 'thing') * 2}" for name in names}
-    )
-    facets = [f"send mail letter fold envelope {' '.join(names)}", "send mail letter"]
-    guide = post.call("ask_context", query="How is mail sent?", facets=facets)["answer"]
-    assert all(f"def {name}(thing)" in guide for name in names)
+def test_a_function_that_a_facet_names_is_shown_however_low_it_ranks(repo):
+    post = repo(MAIL | {"scales.py": "def weigh_parcel(thing):\n    return thing.grams\n"})
+    with post.open(graph=True) as index:
+        ranking = Ranking(index, "How is mail sent?", ["send mail letter weigh_parcel"])
+        (named,) = (lead for lead in ranking.leads() if lead.is_in_a_facet)
+        leads = [*(lead for lead in ranking.leads() if lead != named), replace(named, chance=0)]
+        (found := Collector()).read_from(index)
+        chosen, _ = Menu(index, leads, ranking.worth).likeliest(index, found, 3000)
+    assert named.chunk.symbol == "weigh_parcel" and named.chunk.id in chosen
 
 
 def test_the_guide_brings_the_values_that_its_code_uses(repo):

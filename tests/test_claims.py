@@ -201,6 +201,18 @@ def test_each_kind_of_claim_gets_its_verdict_and_the_place_that_decides_it(check
     assert not wrong, "\n".join(wrong)
 
 
+def test_what_claims_nothing_of_the_code_is_not_held_against_an_answer(check):
+    cited = "`post` stamps a letter [mail.py:9-14]."
+    for words in (
+        "I can't run anything, so these are predictions.",
+        "These results are predicted from code, not run.",
+        "I changed no files.",
+        "`post` then prints `<Letter urgent=yes>` [mail.py:9-14][calc].",
+    ):
+        assert not any(it.has_failed for it in check(f"{cited}\n\n{words}").sentences), words
+    assert check("`post` then gives `franked_letter` [mail.py:9-14][calc].").sentences[0].has_failed
+
+
 def test_a_sentence_may_name_the_product_whose_folder_it_is(repo):
     shop = repo(FILES, index=False)
     shop.root = shop.root.rename(shop.root.with_name("PostOffice-2.1"))

@@ -72,8 +72,9 @@ def every_term(sentence: str) -> list[Term]:
     return sorted((term for term in found if re.search(r"\w", term.text)), key=lambda term: term.start)
 
 
-def is_arithmetic(term: Term) -> bool:
-    return term.kind == "number" or bool(re.search(r"(?<!\w)[0-9]", term.text) and not is_name(term))
+def may_be_worked_out(term: Term) -> bool:
+    """A number, an input or an output may be. A name is in the code, or is invented."""
+    return term.kind == "number" or not is_name(term)
 
 
 def is_value(term: Term) -> bool:

@@ -16,7 +16,7 @@ from ctxe.check.mending import Mender
 from ctxe.check.references import MARKS, ChunkId, Elsewhere, Mark, Place, Search, read_references, spelling
 from ctxe.check.sentences import Sentence, is_block, prose, sentences, with_citations
 from ctxe.check.sources import Excerpt, Refused, Shown
-from ctxe.check.terms import Term, is_arithmetic, is_commit, is_name, terms
+from ctxe.check.terms import Term, is_commit, is_name, may_be_worked_out, terms
 from ctxe.records.citations import cited_ids, rewrite
 from ctxe.records.record import Absence, Verdict
 
@@ -203,8 +203,8 @@ class _Check:
         named = [it for it in named if not (it.text in self.item_numbers and wording.numbers_an_item(words, it))]
         history = "\n".join(item.origin_label for item in self.sources.record.evidence)
         named = [term for term in named if not is_commit(term.text, history)]  # a commit touches many chunks
-        if self._is_marked(sentence.own, "calc"):
-            named = [term for term in named if not is_arithmetic(term)]
+        if self._is_marked(sentence.cover if is_block(sentence.text) else sentence.own, "calc"):
+            named = [term for term in named if not may_be_worked_out(term)]
         denied = wording.denied(words, terms(words, with_values=True))
         denied = [term for term in denied if not _is_part_of_a_citation(term, words, places, cited)]
         return Statement(words, named, denied, cited)

@@ -43,7 +43,9 @@ _BARE_DENIAL = re.compile(
 )
 _DISCLAIMER = re.compile(
     r"\W*(?:not (?:established|verified|checked|shown)\b|(?:I|we) (?:could ?n[o']t|did ?n[o']t|cannot|can't|have not) "
-    r"(?:establish|verify|confirm|check|read|see|tell|determine|trace|inspect))",
+    r"(?:establish|verify|confirm|check|read|see|tell|determine|trace|inspect|run|execute)"
+    r"|I (?:changed|edited|modified|ran) (?:no|nothing)\b"
+    r"|(?:these|this|the|all)[\w ]{0,30} (?:is|are) predict\w+[\w ,]{0,30} not (?:run|observed|executed)\W*$)",
     re.IGNORECASE,
 )
 

@@ -213,6 +213,13 @@ def test_what_claims_nothing_of_the_code_is_not_held_against_an_answer(check):
     assert check("`post` then gives `franked_letter` [mail.py:9-14][calc].").sentences[0].has_failed
 
 
+def test_a_product_is_held_to_the_code_as_a_whole(repo):
+    shop = repo({"limits.py": "LONGEST_NOTE = 8 * 1024\n"})
+    drafts = [f"A note holds up to {count} * 1024 bytes [limits.py:1]." for count in (8, 16)]
+    replies = [shop.call("ask_context", query="How long?", draft=draft) for draft in drafts]
+    assert [it["diagnostics"]["evidence_validity"]["status"] for it in replies] == ["valid", "partial"]
+
+
 def test_a_sentence_may_name_the_product_whose_folder_it_is(repo):
     shop = repo(FILES, index=False)
     shop.root = shop.root.rename(shop.root.with_name("PostOffice-2.1"))

@@ -104,6 +104,11 @@ def follows(written: str, start: int, sentence: str, shown: Sequence[str], sourc
     """
     if not (said := quantity(written)):
         return False
+    if factors := re.search(r"(?:[0-9]+ ?[*×] ?)+$", sentence[:start]):  # the unit of "8 * 1024 bytes" is the product's
+        count, unit = _split(written)
+        product = count * math.prod(map(int, re.findall("[0-9]+", factors[0])))
+        if occurs(f"{product:.0f} {unit}".strip(), source):
+            return True
     coded = _numbers_in(source)[0]
     if _ROUGHLY.search(sentence[:start]) and any(agree(said, amount, 0.1) for amount in coded):
         return True

@@ -14,6 +14,8 @@ from ctxe.system.processes import spawn_detached
 
 # All that the daemon inherits from whoever happens to start it: what Python needs to find the same code.
 _INHERITED = "HOME LD_LIBRARY_PATH PYTHONHOME PYTHONUSERBASE PYTHONPYCACHEPREFIX PYTHONDONTWRITEBYTECODE".split()
+# glibc would hand a search's arrays back to the system, and the next search would fault them in again.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": "32000000", "MALLOC_MMAP_THRESHOLD_": "16000000"}
 _OTHER_STARTER_S = 0.2
 _EXIT_S = 5.0
 
@@ -37,7 +39,7 @@ def start(address: Address) -> None:
         held.truncate(0)
         os.write(held.fileno(), os.fsencode(f"{confinement()}\n"))
         Path(address.socket).unlink(missing_ok=True)
-        env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        env = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _KEEP_MEMORY
         env |= {"CTXE_HOME": str(home), "PYTHONPATH": python_path(), "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
         with sockets.listen(address.socket) as listener:
             arguments, kept = (address.base, str(listener.fileno())), [listener.fileno(), held.fileno()]

@@ -111,17 +111,14 @@ def insert(db: Connection, table: str, columns: Mapping[str, "NDArray[Any] | Seq
 
     if not len(next(iter(columns.values()))):
         return
-    arrays = {
+    # DuckDB finds this variable by its name. Registered as a view, it would be kept until the transaction ends.
+    incoming = {  # noqa: F841
         name: np.array(values, dtype=object if isinstance(values[0], str | bytes) else None)
         if isinstance(values, Sequence)
         else values
         for name, values in columns.items()
     }
-    db.register("incoming", arrays)
-    try:
-        db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM incoming")
-    finally:
-        db.unregister("incoming")
+    db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM incoming")
 
 
 def one_of(column: str, numbers: Iterable[int]) -> str:

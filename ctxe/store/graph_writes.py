@@ -183,13 +183,12 @@ def _insert_references(db: Connection, batch: References) -> None:
 
     if not len(batch.rows):
         return
-    db.register("spelled", {"number": np.arange(len(batch.words)), "word": np.array(batch.words, object)})
-    db.register("bound", dict(zip(_REFERENCE_COLUMNS.split(), np.ascontiguousarray(batch.rows.T), strict=True)))
+    # DuckDB finds these by their names, as in `insert`.
+    spelled = {"number": np.arange(len(batch.words)), "word": np.array(batch.words, object)}  # noqa: F841
+    bound = dict(zip(_REFERENCE_COLUMNS.split(), np.ascontiguousarray(batch.rows.T), strict=True))  # noqa: F841
     db.execute(f"""
         INSERT INTO graph_references
         SELECT file_id, line, col, words[name + 1], kind, standing,
                CASE WHEN source = 0 THEN 0 ELSE (file_id::BIGINT << {SHIFT}) + source END,
                (target_file::BIGINT << {SHIFT}) + target, arguments, words[keywords + 1], words[origin + 1]
         FROM bound, (SELECT list(word ORDER BY number) AS words FROM spelled)""")
-    db.unregister("bound")
-    db.unregister("spelled")

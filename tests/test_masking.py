@@ -74,6 +74,7 @@ def test_a_secret_is_hidden_and_nothing_else(path, template, secret):
         ("a.py", 'cipher = load("aes-256-gcm", "hmac-sha256", "argon2id19")'),
         ("a.py", f'if text.startswith("{PEM.format("BEGIN")}"):\n    return read_traditional_private_key(text)'),
         ("a.yml", "token: ${{ secrets.TOKEN }}\nid-token: write\npassword:\n  min_length: 8\nsecret: /run/secrets/db"),
+        ("a.yml", "handler: SessionToken::validate"),
         ("locales/de.json", '{"password": "Kennwort"}'),
         ("package.json", '{"js-token": "^1.2.3"}'),
     ],

@@ -34,7 +34,7 @@ _IS_ABOUT_ONE = re.compile(r"\b(?:public|pub|id|name|type|url|uri|path|file|chec
 _TYPE = r"(?:: ?&?(?:'static )?[\w.<>\[\]?]+| string|\[\d*\]| \{ get;[ a-z;]*\})?"
 _JOINT = re.compile(
     rf"""(?P<entry>["']?\s+value ?[=:] *|</(?:key|name)>\s*<(?:string|value)>|["'],\s*["']value["']: *)"""
-    rf"""|(?P<assigned>["']?\]?{_TYPE} *(?::=|=>|[=!]==?|\?=|:-|=)|["']?:|["'][ \t]+:)[ \t]*(?:\(?\s*(?=["'`]))?"""
+    rf"""|(?P<assigned>["']?\]?{_TYPE} *(?::=|=>|[=!]==?|\?=|:-|=)|["']?:(?!:)|["'][ \t]+:)[ \t]*(?:\(?\s*(?=["'`]))?"""
     r"""|(?P<element>["']?(?: [\w:]+="[^"]*")*>)"""
     r"""|(?P<fallback>["']?[)\]]?\s*(?:\|\||\?\?|\?:|or)\s*(?=["'`]))"""
     r"""|(?P<argument>(?:["'], ?(?:default ?= ?)?|\(\s*)(?=\w{0,6}\(?["'`]))"""

@@ -5,6 +5,8 @@ search.py ablation    the same with each signal removed, and whether the right d
 search.py nothing     how often a corpus's own queries, and other corpora's, are called weak
 search.py facets      three phrasings against one, and the effect of an off-topic fourth
 
+The score sees only files, so `defines` costs a little there and earns it back in the right definition. `phrase` and
+`central` decide cases that the queries lack, a pasted message and a name with several definitions.
 It indexes the corpora into CTXE_HOME. CTXE_EMBEDDINGS=off measures without vectors.
 """
 

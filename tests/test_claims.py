@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ctxe.check.folding import fold
+from ctxe.check.sentences import sentences
 from ctxe.check.sources import Indexed
 from ctxe.check.units import Quantity
 from ctxe.check.verify import verify
@@ -218,6 +219,11 @@ def test_a_product_is_held_to_the_code_as_a_whole(repo):
     drafts = [f"A note holds up to {count} * 1024 bytes [limits.py:1]." for count in (8, 16)]
     replies = [shop.call("ask_context", query="How long?", draft=draft) for draft in drafts]
     assert [it["diagnostics"]["evidence_validity"]["status"] for it in replies] == ["valid", "partial"]
+
+
+def test_a_quoted_message_of_two_sentences_is_not_cut_in_two():
+    first, second = 'It warns "Not found. Using broadcast." [3].', ' A 5" disk is full. It is 3" wide.'
+    assert [it.text for it in sentences(first + second)] == [first, ' A 5" disk is full.', ' It is 3" wide.']
 
 
 def test_a_sentence_may_name_the_product_whose_folder_it_is(repo):

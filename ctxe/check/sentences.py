@@ -9,8 +9,9 @@ from ctxe.records.citations import cited_ids, rewrite, without_code
 
 _CITED = r"(?: ?\[[0-9]+\])"
 _SENTENCE_END = re.compile(
-    rf"(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"”]*{_CITED}*(?=\s|$)|[。！？]{_CITED}*)"
+    rf"(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"”]*(?!{_CITED}+\.){_CITED}*(?=\s|$)|[。！？]{_CITED}*)"
 )
+_QUOTATION = re.compile(r'(?<!\w)["“](?=\S)[^"“”\n]{2,200}["”](?!\w)')
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|[0-9]{1,3}[.)])[ \t]")
 _OWN_LINE = re.compile(r"[ \t]*(?:#{1,6} |\|)")  # a heading or a table's row
 _TABLE_RULE = re.compile(r"[ \t]*\|?[ :]*-{3,}[-|: ]*\s*")
@@ -111,11 +112,16 @@ def _paragraphs(text: str) -> list[str]:
 
 def _split(paragraph: str) -> list[str]:
     marker = _ITEM.match(paragraph)
-    ends = _SENTENCE_END.finditer(without_code(paragraph), marker.end() if marker else 0)
-    cuts = [0, *(match.end() for match in ends), len(paragraph)]
-    pieces = [paragraph[low:high] for low, high in pairwise(cuts) if low < high]
-    if len(pieces) > 1 and not pieces[-1].strip():
-        pieces[-2:] = [pieces[-2] + pieces[-1]]
+    plain = without_code(paragraph)
+    quotations = [match.span() for match in _QUOTATION.finditer(plain)]
+    ends = [match.end() for match in _SENTENCE_END.finditer(plain, marker.end() if marker else 0)]
+    ends = [end for end in ends if not any(low < end < high for low, high in quotations)]
+    pieces: list[str] = []
+    for low, high in pairwise([0, *ends, len(paragraph)]):
+        if pieces and not paragraph[low:high].strip(" .\t\r\n"):
+            pieces[-1] += paragraph[low:high]
+        elif low < high:
+            pieces.append(paragraph[low:high])
     return pieces
 
 

@@ -124,7 +124,7 @@ def _fenced(lines: Mapping[int, str], language: str, ends_early: bool, longest: 
 def _menu(entries: Sequence[Entry], known: Mapping[int, Evidence], *, with_ids: bool) -> str:
     by_path: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
-        name = entry.span.symbol.name if entry.span.symbol else f"{entry.span.start_line}-{entry.span.end_line}"
+        name = entry.chunk.symbol if entry.span.symbol else f"{entry.span.start_line}-{entry.span.end_line}"
         cited = f" [{entry.chunk.id}]" if with_ids and entry.chunk.id in known else ""
         by_path[entry.span.path].append(_plain(name) + cited)
     listed = first_lines((f"- {_plain(path)}: {', '.join(names)}" for path, names in by_path.items()), MENU_BYTES)

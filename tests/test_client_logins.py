@@ -75,6 +75,7 @@ def test_an_ask_over_mcp_reaches_the_keyring_with_no_bus_address(desktop, log_in
     CliRunner().invoke(install, ["cursor"], catch_exceptions=False)
     entry = json.loads((isolated / ".cursor/mcp.json").read_text())["mcpServers"]["ctxe"]
     env = get_default_environment() | entry["env"] | {"CTXE_DAEMON": "off", "CTXE_EMBEDDINGS": "off"}
+    env["CTXE_REPLY_FORMAT"] = "both"
     assert credentials.BUS_VARIABLE not in env
     provider.says(ANSWER)
     with Server(env=env) as server:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from ctxe.models.providers import Provider, load_litellm, provider_of
@@ -56,9 +57,15 @@ def sends_tools(name: str) -> bool:
 
 
 def _is_a_peer(facts: Mapping[str, Any], provider: Provider) -> bool:
-    maker = Provider(re.sub(r"_converse$|(?<=vertex_ai)-.*", "", str(facts.get("litellm_provider"))))
     is_for_chat = facts.get("mode") in ("chat", "responses") and facts.get("supports_function_calling")
-    return bool(is_for_chat and facts.get("max_input_tokens")) and maker.family == provider.family
+    if not (is_for_chat and facts.get("max_input_tokens")):
+        return False
+    return _family_of(str(facts.get("litellm_provider"))) == provider.family
+
+
+@cache
+def _family_of(listed_provider: str) -> str:
+    return Provider(re.sub(r"_converse$|(?<=vertex_ai)-.*", "", listed_provider)).family
 
 
 def _words(name: str, provider: Provider) -> set[str]:

@@ -19,11 +19,23 @@ _SOURCE_ROOT = re.compile(
     r"|(?:^|/)(?:src|app|lib)/(?:app|pages|routes|features|modules|screens|controllers|models|views|domain|Http)/"
     r"|(?:^|/)(?:src|java)/(?:com|org|net|io)/"
 )
+_BY_MACHINE = r"(?:auto-?|automatically )generated\b"
 _GENERATED_HEADER = re.compile(
-    r"^\W*(?:@generated|code generated .* do not edit|(?:this (?:file|code) (?:is|was|has been) )?"
-    r"(?:auto-?|automatically )generated\b|generated (?:by|from|with) .*(?:\n.*){0,3}do not (?:edit|modify))",
+    rf"^\W*(?:@generated\b|code generated .* do not edit|this (?:file|code) (?:is|was|has been) {_BY_MACHINE}"
+    rf"|(?:{_BY_MACHINE}|generated (?:by|from|with) ).*(?:\n.*){{0,3}}(?:do not|don't) (?:edit|modify))",
     re.IGNORECASE | re.MULTILINE,
 )
+# With no warning, the words must open a sentence, and no noun follows them as in "Auto-generated keys".
+_GENERATED_LABEL = re.compile(
+    rf"(?:\A|[.!]|\n[^\w\n]*\n|\A(?:#!|<\?).*)\W*{_BY_MACHINE}"
+    r"(?: *(?:$|[^\w\s])| (?:by|from|with|using|via|on|at|file|code|source|header)\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OPENING_COMMENTS = re.compile(
+    r'(?:\s+|(?:#|//|--|;|<\?)[^\n]*|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|""".*?(?:"""|\Z))*', re.DOTALL
+)
+# A dist/ folder also holds what is written by hand for packagers: units, scripts and sample settings.
+_BUILT = " ".join(f"/dist/**/*.{each}" for each in "js mjs cjs jsx css html json d.ts d.mts d.cts LICENSE.txt".split())
 
 
 @dataclass(frozen=True)
@@ -45,8 +57,8 @@ SHIPPED = {
     "generated": _rule(
         20,
         "*.min.js *.min.css *.map *.bundle.js *_pb2.py *_pb2_grpc.py *.pb.go *.pb.cc *.pb.h *.g.cs *.Designer.cs "
-        "*.generated.* *_generated.* generated/ __generated__/ /dist/ *.lock package-lock.json pnpm-lock.yaml go.sum "
-        "*.egg-info/ *.dist-info/ /PKG-INFO *.po *.pot *.svg *.snap",
+        "*.generated.* *_generated.* generated/ __generated__/ *.lock package-lock.json pnpm-lock.yaml go.sum "
+        f"*.egg-info/ *.dist-info/ /PKG-INFO *.po *.pot *.svg *.snap {_BUILT}",
     ),
     "benchmark": _rule(30, "benchmark/ benchmarks/ bench/ benches/ asv_bench/ *.bench.* *_bench.* bench_*.py"),
     # A folder called test below a package, like django/test, is often shipping code for users' tests.
@@ -64,6 +76,13 @@ SHIPPED = {
         "LICENCE* COPYING* AUTHORS NOTICE",
     ),
 }
+
+
+def _says_it_is_generated(head: str) -> bool:
+    if "generated" not in head.lower():
+        return False
+    comments = _OPENING_COMMENTS.match(head)
+    return bool(_GENERATED_HEADER.search(head) or (comments and _GENERATED_LABEL.search(comments[0])))
 
 
 def _declares_package(text: str, name: str) -> bool:
@@ -106,7 +125,7 @@ class Attributes:
             matched = matches(path)
             if matched and without_packages != path and name in _FOLDER_CLASSES:
                 matched = matches(without_packages) or self._matches_own(name, path)
-            if matched or (name == "generated" and _GENERATED_HEADER.search(text, 0, 600)):
+            if matched or (name == "generated" and _says_it_is_generated(text[:600])):
                 return name
         return PRODUCTION
 

@@ -20,6 +20,7 @@ from ctxe.syntax.wiring.handlers import Habits
 from ctxe.syntax.wiring.rules import Framework
 
 _MANIFESTS = {glob: name for name, row in TABLE.items() for glob in row.manifests.split()}
+_PROJECT_MARKS = ("pyproject.toml", "setup.cfg")  # only that they exist counts
 _CONFIGURATION = ("toml", "ini", "yaml")
 
 
@@ -36,7 +37,9 @@ def file_payload(path: str, language: str, text: str, parsed: Parsed | None, fou
         if (manifest := _manifest(name, text)) is not None:
             return pack_manifest(name, manifest)
         facts = extract_plain(path, text, found, wired, names_code=language in _CONFIGURATION)
-        return pack(path, text, facts, None) if facts else None
+        if facts is None:
+            return pack_manifest(name, Manifest()) if name in _PROJECT_MARKS else None
+        return pack(path, text, facts, None)
 
 
 def _manifest(name: str, text: str) -> Manifest | None:

@@ -13,6 +13,7 @@ from ctxe.syntax.facts import Outline
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
 def _locate(project: Project, stem: str, folders: bool = True) -> str | None:
@@ -25,6 +26,44 @@ def _locate(project: Project, stem: str, folders: bool = True) -> str | None:
 
 def _is_package(project: Project, folder: str) -> bool:
     return project.has(join(folder, "__init__.py"))
+
+
+def _is_source_root(project: Project, folder: str) -> bool:
+    above, _, name = folder.rpartition("/")
+    homes = (folder, above) if name in _SOURCE_FOLDERS else (folder,)
+    is_a_project = any(not home or project.has(join(home, each)) for home in homes for each in _PROJECT_FILES)
+    return is_a_project and not _is_package(project, folder)
+
+
+def _is_namespace(project: Project, folder: str) -> bool:
+    """Whether other folders may add to this package: it has no `__init__.py`, or one that extends `__path__`."""
+    if not _is_package(project, folder):
+        return True
+    unit = project.at(join(folder, "__init__.py"))
+    project.consulted.add((unit.id, "__path__"))
+    return "__path__" in unit.outline.tables.get(f.FILE, ())
+
+
+def _portions(project: Project, name: str) -> list[str]:
+    """The folders that make up a top-level namespace package, one under each source root that has a part of it."""
+    rooted = (each for each in project.named(name + "/") if _is_source_root(project, each.rpartition("/")[0]))
+    return [each for each in rooted if _is_namespace(project, each)]
+
+
+def _inside(project: Project, package: str, path: str) -> str | None:
+    """A module at a path below a package's folder, or below the one other folder of that package which has it."""
+    if (own := _locate(project, join(package, path))) or not _is_namespace(project, package):
+        return own
+    tops = (each for each in (package, *folders_above(package)) if each)
+    top = next((each for each in tops if _is_source_root(project, each.rpartition("/")[0])), "")
+    portions = _portions(project, top.rpartition("/")[2])
+    return _in_one(project, portions, join(package[len(top) + 1 :], path)) if top in portions else None
+
+
+def _in_one(project: Project, portions: list[str], path: str) -> str | None:
+    found = [module for each in portions if (module := _locate(project, join(each, path)))]
+    files = [each for each in found if not each.endswith("/")]
+    return None if len(files) > 1 else next(iter(files or found), None)
 
 
 def _top_level(project: Project, folder: str, name: str) -> str | None:
@@ -49,11 +88,21 @@ def _find(project: Project, folder: str, written: str) -> str | None:
     first, _, rest = dotted.partition(".")
     stem = project.remember(("python top", folder, first), lambda: _top_level(project, folder, first))
     if stem is not None:
-        return _locate(project, join(stem, rest.replace(".", "/")))
+        return _inside(project, stem, rest.replace(".", "/")) if rest else _locate(project, stem)
+    if first not in sys.stdlib_module_names and (elsewhere := _installed(project, first, rest.replace(".", "/"))):
+        return elsewhere
     # The workspace may itself be the package, under a name that its files do not tell.
     if first not in sys.stdlib_module_names and _is_package(project, "") and project.ids(f"python imports {first}"):
         return _locate(project, rest.replace(".", "/")) if _is_own_name(project, first) else None
     return None
+
+
+def _installed(project: Project, name: str, path: str) -> str | None:
+    """In a namespace package of other projects. Beside their code, a folder may be named after a library."""
+    portions = _portions(project, name)
+    if path:
+        return _in_one(project, portions, path)
+    return next((each + "/" for each in portions if f"/{each}".endswith(f"/src/{name}")), None)
 
 
 def _is_own_name(project: Project, name: str) -> bool:
@@ -109,8 +158,9 @@ class Python(Rules):
                 return hits
             if "__init__." not in module.path:
                 return []
-        stem = join(module.folder if isinstance(module, Unit) else module, name)
-        return self._module_at(r, r.project.remember(("python at", stem), lambda: _locate(r.project, stem)))
+        folder = module.folder if isinstance(module, Unit) else module
+        path = r.project.remember(("python at", folder, name), lambda: _inside(r.project, folder, name))
+        return self._module_at(r, path)
 
     def is_shared(self, name: str) -> bool:
         return not name.startswith("_")

@@ -72,6 +72,15 @@ def _aliased(project: Project, folder: str, written: str) -> Iterator[str]:
                 yield from (join(path.rpartition("/")[0], each) for each in targets)
 
 
+def _packages(project: Project, folder: str, name: str) -> list[str]:
+    """The manifests of the workspace's packages that go by this name in this folder."""
+    for home in (folder, *folders_above(folder)):
+        for meant in project.manifest(join(home, "package.json")).paths.get(name, ()):
+            is_a_folder = meant.startswith(".")
+            return [join(home, f"{meant}/package.json")] if is_a_folder else project.paths(f"package.json {meant}")
+    return project.paths(f"package.json {name}")
+
+
 def _candidates(project: Project, folder: str, written: str) -> Iterator[str]:
     configurations = _configurations(project, folder)
     bases = [join(home, manifest.root) for home, manifest in configurations if manifest.root]
@@ -83,7 +92,7 @@ def _candidates(project: Project, folder: str, written: str) -> Iterator[str]:
         private = project.manifest(join(home, "package.json")).imports
         yield from (join(home, each) for each in _mapped(private, written))
     name = "/".join(written.split("/")[: 2 if written.startswith("@") else 1])
-    for path in project.paths(f"package.json {name}"):
+    for path in _packages(project, folder, name):
         home, inner = path.rpartition("/")[0], "." + written[len(name) :]
         for target in (*_mapped(project.manifest(path).exports, inner), inner):
             # What a package publishes is usually built from src/, and only that is in the workspace.

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ctxe.languages.typescript import components, modules
+from ctxe.languages.typescript import components, lazy, modules
 from ctxe.languages.typescript.types import declare_type, generics, index_signature, key_of
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
@@ -84,7 +84,7 @@ def _declaration(r: Reader, node: Node) -> None:
 def _variable(r: Reader, node: Node) -> None:
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     written, index = r.field(node, "type"), r.symbol(name)
-    if modules.is_required(r, value):
+    if modules.is_required(r, value) or (index is None and lazy.is_component(r, value)):
         r.pattern(name, r.visit(value), NAMED)
     elif index is not None and name is not None and name.type == "identifier":
         r.declare(name)

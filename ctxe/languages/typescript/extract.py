@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ctxe.languages.typescript import components, definitions, modules, types
+from ctxe.languages.typescript import components, definitions, lazy, modules, stores, types
 from ctxe.languages.typescript.types import key_of, literal
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
@@ -42,8 +42,15 @@ _indexed = forms.subscript("object", "index")
 
 
 def _call(r: Reader, node: Node) -> Expr:
-    if module := modules.required(r, node):
-        return module
+    if known := modules.required(r, node) or lazy.then(r, node) or stores.call(r, node):
+        return known
+    value = _plain_call(r, node)
+    if isinstance(value, f.Call) and value.arguments and lazy.is_component(r, node):
+        return lazy.component(r, node, value.arguments[0])
+    return value
+
+
+def _plain_call(r: Reader, node: Node) -> Expr:
     new, since = node.type == "new_expression", len(r.references)
     written = node.child_by_field_name("constructor" if new else "function")
     awaited = written is not None and written.type == "await_expression"  # how `await f<T>()` is parsed

@@ -1,10 +1,14 @@
 """package.json, tsconfig.json and deno.json."""
 
 import json
+import re
 
 from ctxe.config import jsonc
 from ctxe.languages.settings import setting
 from ctxe.syntax.facts import Manifest
+
+_DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_ALIAS = re.compile(r"(?:file|link|portal|workspace):(?P<folder>\.\S*)|(?:npm|workspace):(?P<name>@?[a-z][^@\s]*)")
 
 
 def read(name: str, text: str) -> Manifest:
@@ -37,4 +41,13 @@ def _package(data: object) -> Manifest:
     main = subpaths.get(".", []) if subpaths else _strings(setting(data, object, "exports"))
     entries = _strings([setting(data, str, key) for key in ("source", "module", "main", "types")])
     subpaths["."] = [each for each in (*main, *entries) if each]
-    return Manifest(setting(data, str, "name"), exports=subpaths, imports=_patterns(data, "imports"))
+    return Manifest(
+        setting(data, str, "name"), paths=_aliases(data), exports=subpaths, imports=_patterns(data, "imports")
+    )
+
+
+def _aliases(data: object) -> dict[str, list[str]]:
+    """For each dependency that is installed under a name of this package's choice, its own name or its folder."""
+    wanted = ((name, each) for group in _DEPENDENCIES for name, each in _patterns(data, group).items())
+    found = ((name, _ALIAS.match(version)) for name, versions in wanted for version in versions)
+    return {name: [alias["folder"] or alias["name"]] for name, alias in found if alias}

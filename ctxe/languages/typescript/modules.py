@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from ctxe.languages.typescript import stores
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.facts import Expr
@@ -74,11 +75,13 @@ def _import(r: Reader, node: Node) -> None:
     for each in parts(forms.child(node, "import_clause")):
         if each.type == "identifier":
             r.bind(r.text(each), r.refer(f.Member("default", module), each, f.AS_IMPORT), NAMED)
+            stores.note_import(r, f.name_of(module), r.text(each), "default")
         elif each.type == "namespace_import":
             r.bind(r.text(forms.child(each, "identifier")), module, NAMED)
         else:
             for name, value in _specifiers(r, each, module):
                 r.bind(name, value, NAMED)
+                stores.note_import(r, f.name_of(module), name, f.name_of(value))
 
 
 def _declared(r: Reader, declaration: Node) -> list[str]:

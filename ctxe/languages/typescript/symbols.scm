@@ -59,6 +59,11 @@
     (call_expression function: (identifier) @_require)
     (member_expression object: (call_expression function: (identifier) @_require))]
   (#eq? @_require "require")) @local
+; So is a component that is loaded on demand. lazy.py has the same names.
+(variable_declarator
+  value: (call_expression function: (_) @_lazy arguments: (_) @_loader)
+  (#match? @_lazy "^(\\w+[.])?(lazy\\w*|\\w+Lazy\\w*|dynamic|loadable|defineAsyncComponent)$")
+  (#match? @_loader "import[(]")) @local
 (lexical_declaration (variable_declarator name: (identifier) @name) @variable)
 (variable_declaration (variable_declarator name: (identifier) @name) @variable)
 (export_statement

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from ctxe.languages.typescript import stores
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.facts import NOTHING, Bound, Expr
@@ -51,7 +52,8 @@ def _name(r: Reader, node: Node) -> Expr:
 
 
 def _generic(r: Reader, node: Node) -> Expr:
-    return forms.applied(r, r.field(node, "name"), node.child_by_field_name("type_arguments"))
+    name = node.child_by_field_name("name")
+    return stores.library_type(r, name, forms.applied(r, r.visit(name), node.child_by_field_name("type_arguments")))
 
 
 def _literal(r: Reader, node: Node) -> Expr:

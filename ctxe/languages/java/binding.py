@@ -77,8 +77,17 @@ class Java(Rules):
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         package = self.package_of(outline, symbol)
         if package is not None and symbol.kind in TYPE_KINDS:
-            return [f"{self.family} {package} {symbol.name}"]
-        return [] if symbol.kind == "module" else super().keys(path, outline, symbol, owner)
+            return [f"{self.family} {package} {symbol.name}", *self._full_name(outline, symbol)]
+        if symbol.kind == "module":
+            return []
+        return [*super().keys(path, outline, symbol, owner), *self._full_name(outline, symbol)]
+
+    def _full_name(self, outline: Outline, symbol: Declared) -> list[str]:
+        """The key by which a mapper's XML finds a type, or a method of an interface."""
+        above = outline.symbols[symbol.container] if symbol.container >= 0 else None
+        if self.family != "java" or (above and (above.kind, symbol.kind) != ("interface", "method")):
+            return []
+        return ["jvm " + ".".join(filter(None, (outline.package, above.name if above else "", symbol.name)))]
 
     def file_keys(self, path: str, outline: Outline) -> list[str]:
         packages = {self.package_of(outline, symbol) or "" for symbol in outline.symbols} - {""}

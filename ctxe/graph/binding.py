@@ -75,7 +75,16 @@ def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
         standing = standing if len(found) == 1 else rows.LIKELY
     if kind == f.AS_KEY:
         return _keyed(r, unit, site, receiver, v.symbols(found), standing)
-    return _bound(r, unit, site, receiver, v.symbols(found), standing, call)
+    outcomes = _bound(r, unit, site, receiver, v.symbols(found), standing, call)
+    return _narrowed(r, unit, unit.expressions[number], found[0].sym, outcomes)
+
+
+def _narrowed(r: Resolver, unit: Unit, named: f.Packed, first: Sym | None, outcomes: list[Outcome]) -> list[Outcome]:
+    """With the overrides that can answer, where that is not all of them."""
+    if type(named) is not f.Member or first is None or not first.unit.symbols[first.position].flags & f.STUB:
+        return outcomes
+    only = [r.primary(each) for each in unit.rules.answering(r, unit, named)]
+    return [each._replace(origin=rows.answered_by(only)) for each in outcomes] if only else outcomes
 
 
 def _named(r: Resolver, unit: Unit, site: f.Site) -> tuple[int, Call]:

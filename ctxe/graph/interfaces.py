@@ -246,6 +246,10 @@ class Rules(ABC):
         """The types that implement this one without saying so, each with pairs of its members and this one's."""
         return ()
 
+    def answering(self, r: Resolver, unit: Unit, named: f.Member[int]) -> list[Sym]:
+        """The only methods that can answer this use of an abstract one, where what its receiver holds is known."""
+        return []
+
     def provided(self, r: Resolver, unit: Unit, name: str, scope: int) -> Values:
         """What a test framework passes for a parameter."""
         return ()

@@ -1,8 +1,11 @@
 """What the graph answers with."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+
+from ctxe.store.graph_writes import SHIFT
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -12,12 +15,25 @@ CONFIDENCES = ("exact", "high", "likely", "possible")
 STANDINGS = (*CONFIDENCES, "external", "unknown", "missing", "undeclared")
 EXACT, HIGH, LIKELY, POSSIBLE, EXTERNAL, UNKNOWN, MISSING, UNDECLARED = range(8)
 THROUGH_SUPER = "super"  # the origin of a reference that names a base's member outright, so that no override can answer
+_ONLY = "only "
 
 WIRE_KINDS = ("request", "rpc", "event", "job")  # these come from joining ends, and not from one file's names
 REFERENCE_KINDS = ("call", "new", "type", "inherit", "decorator", "value", "import", "string", "key", *WIRE_KINDS)
 
 RELATIONS = ("extends", "implements", "overrides")
 EXTENDS, IMPLEMENTS, OVERRIDES = range(3)
+
+
+def answered_by(overrides: Iterable[int]) -> str:
+    """The origin of a reference that no other override can answer. It leaves out the files, whose ids may change."""
+    return _ONLY + "".join(f"{each} " for each in sorted({each % (1 << SHIFT) for each in overrides}))
+
+
+def may_answer(origin: str, override: int) -> bool:
+    """Whether a reference to a base's member, with this origin, may reach an override."""
+    if origin.startswith(_ONLY):
+        return f" {override % (1 << SHIFT)} " in origin
+    return origin != THROUGH_SUPER
 
 
 class Parameter(msgspec.Struct, frozen=True, gc=False):

@@ -90,7 +90,7 @@ class Graph:
             places = {(each.path, each.line, each.column): each for each in reversed(uses.get(primary, ()))}
             for base, standing in bases.get(primary, {}).items():
                 # `super().method()` inside an override is a call of the base's method, and never comes back here.
-                for each in (each for each in uses.get(base, ()) if each.origin != rows.THROUGH_SUPER):
+                for each in (each for each in uses.get(base, ()) if rows.may_answer(each.origin, primary)):
                     confidence = rows.CONFIDENCES[max(standing, rows.HIGH, rows.CONFIDENCES.index(each.confidence))]
                     through = msgspec.structs.replace(each, via_base=True, confidence=confidence)
                     places.setdefault((each.path, each.line, each.column), through)

@@ -9,10 +9,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ctxe.graph.rows import THROUGH_SUPER, WIRE_KINDS, Reference, Symbol
+from ctxe.graph.rows import WIRE_KINDS, Reference, Symbol, may_answer
 from ctxe.graph.walks import walk
 from ctxe.indexing.view import Index
 from ctxe.languages.parts import parse
+from ctxe.query.access import accesses
 from ctxe.query.occurrences import unbound_note
 from ctxe.query.skipped import skipped_note
 from ctxe.query.spans import Span
@@ -90,7 +91,7 @@ def links(index: Index, ids: Sequence[int], direction: Direction) -> list[Link]:
         references = [found for found in uses_by(index, ids) if found.target]
     references = [found for found in references if found.kind in (*CALLS, "value", "string")]
     if direction == "callees":
-        references += _dispatched(index, [found for found in references if found.kind == "call"])
+        references += _dispatched(index, [found for found in references if found.kind in ("call", "value")])
     known = index.graph.symbols({end for found in references for end in (found.source, found.target) if end})
     grouped: dict[tuple[int | str, int], list[Reference]] = defaultdict(list)
     for found in best_first(index, references):
@@ -109,15 +110,21 @@ def _may_run(site: Reference, user: Symbol | None, used: Symbol) -> bool:
 
 
 def _dispatched(index: Index, calls: list[Reference]) -> list[Reference]:
-    """A call of a method may reach any of its overrides. Shipping code is not taken to reach those in tests."""
-    calls = [found for found in calls if found.origin != THROUGH_SUPER and found.confidence in SURE]
-    below = index.graph.descendants({found.target for found in calls})
+    """A call of a method may reach any of its overrides, and so may a function that is taken from a typed object.
+
+    Shipping code is not taken to reach those in tests.
+    """
+    below = index.graph.descendants({found.target for found in calls if found.confidence in SURE})
     methods = {symbol.id: symbol for symbol in relatives(index, below) if symbol.kind not in TYPE_KINDS}
+    bases = index.graph.symbols(target for target, overrides in below.items() if overrides)
+    calls = [found for found in calls if found.confidence in SURE and found.target in bases]
     return [
         replace(found, target=override, confidence="high", via_base=True)
         for found in calls
+        if accesses(index, bases[found.target], [found]).get(found) != "write"
         for override in below[found.target]
-        if override in methods and (is_test(index, found.path) or not is_test(index, methods[override].path))
+        if override in methods and may_answer(found.origin, override)
+        if is_test(index, found.path) or not is_test(index, methods[override].path)
     ]
 
 

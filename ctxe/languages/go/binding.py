@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from ctxe.graph import members, relations
 from ctxe.graph import values as v
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit
+from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit, Value
 from ctxe.graph.owners import owners_of
 from ctxe.graph.paths import folders_above, join
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import Declared, Outline
 
 _COMMON = 2000  # methods of one name. More are not asked one by one, for each interface that has the name.
+_MAX_STEPS = 12
 _PREDECLARED = """\
 any append bool byte cap clear close comparable complex copy delete error float32 float64 int int8 int16 int32 int64
 len make max min new panic print println recover rune string uint uint8 uint16 uint32 uint64 uintptr _"""
@@ -45,6 +46,24 @@ def _candidates(r: Resolver, keys: list[str]) -> list[Sym]:
         ids |= set(common[0].of_type).intersection(*(each.of_type for each in common[1:]))
     in_order = sorted(map(r.project.symbol, ids), key=lambda sym: (sym.unit.path, sym.position))
     return list(dict.fromkeys([*found, *in_order]))
+
+
+def _held(r: Resolver, unit: Unit, number: int, depth: int = 0) -> list[Value | None]:
+    """What an expression holds when the code runs, as made.py noted it. None stands for what is not known."""
+    it = unit.expressions[number]
+    if depth > _MAX_STEPS:
+        return [None]
+    if type(it) is f.FirstKnown or type(it) is f.Union:
+        alternatives = it.alternatives[1:] if type(it) is f.FirstKnown else it.alternatives
+        return [value for each in alternatives for value in _held(r, unit, each, depth + 1)]
+    call = unit.expressions[it.of] if type(it) is f.Item and it.which == 0 else it
+    functions = v.functions(r.evaluate(unit, call.callee)) if type(call) is f.Call else []
+    if len(functions) != 1:
+        return [*r.evaluate(unit, number)] or [None]
+    home, result = functions[0].unit, functions[0].shape.result
+    if type(several := home.expressions[result]) is f.Builtin and several.name == "tuple" and several.arguments:
+        result = several.arguments[0]
+    return r.once((home, result, "held"), [None], lambda: _held(r, home, result, depth + 1))
 
 
 class Go(Rules):
@@ -87,6 +106,15 @@ class Go(Rules):
             else:
                 if 2 * len(pairs) >= len(required):
                     yield owner, pairs
+
+    def answering(self, r: Resolver, unit: Unit, named: f.Member[int]) -> list[Sym]:
+        found: list[Sym] = []
+        for value in _held(r, unit, named.of):
+            methods = v.symbols(members.of(r, unit, (value,), named.name)) if type(value) is v.Instance else []
+            if not methods or any(r.declared(each).flags & f.STUB for each in methods):
+                return []
+            found += methods
+        return found
 
     def attached_key(self, path: str, owner: str, name: str) -> str:
         """A method is in its type's package."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from ctxe.languages.go import made
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
 from ctxe.syntax.facts import NOTHING, Expr
@@ -60,6 +61,8 @@ def _function(r: Reader, node: Node) -> Expr:
     name = node.child_by_field_name("name")
     receivers = _parameters(node.child_by_field_name("receiver"))
     index = r.symbol(name) if receivers else r.declare(name)
+    if r.scope.table is not None:
+        made.begin(r, node)
     r.enter()
     for receiver in receivers:
         generic = receiver.type and (forms.child(receiver.type, "generic_type") or receiver.type)
@@ -70,7 +73,13 @@ def _function(r: Reader, node: Node) -> Expr:
         if index is not None:
             r.symbols[index].owner = owner
     parameters, result = _parameters(node.child_by_field_name("parameters")), node.child_by_field_name("result")
-    return forms.function(r, node, index, parameters, result, node.child_by_field_name("body"), generics=_generics)
+    state, returned = r.state(made.Function), list[Expr]()
+    outer, state.returned = state.returned, returned
+    value = forms.function(r, node, index, parameters, result, node.child_by_field_name("body"), generics=_generics)
+    state.returned = outer
+    if index is not None:
+        r.symbols[index].value = made.with_returned(value, result, returned)
+    return value
 
 
 def _fields(r: Reader, node: Node, index: int | None) -> list[tuple[str, Expr]]:
@@ -182,7 +191,8 @@ def _declaration(r: Reader, node: Node) -> None:
             written = r.state(_Constants).type
         r.state(_Constants).type = written
     for name, value in zip(names, values, strict=False):
-        r.declare(name, value if node.child_by_field_name("type") is None and written is NOTHING else written)
+        is_untyped = node.child_by_field_name("type") is not None and written is NOTHING
+        r.declare(name, written if is_untyped else made.variable(r, r.text(name), written, value))
 
 
 def _short(r: Reader, node: Node) -> None:
@@ -194,7 +204,7 @@ def _short(r: Reader, node: Node) -> None:
         if not forms.child(node, ":="):
             r.visit(name)
         elif r.text(name) not in r.scope.names:
-            r.bind(r.text(name), value)
+            r.bind(r.text(name), made.variable(r, r.text(name), NOTHING, value))
 
 
 def _type_switch(r: Reader, node: Node) -> None:
@@ -239,6 +249,7 @@ DIALECT = Dialect(
         "type_spec type_alias": _type,
         "var_spec const_spec": _declaration,
         "short_var_declaration range_clause receive_statement": _short,
+        "return_statement": made.note_return,
         "type_switch_statement": _type_switch,
         "block if_statement for_statement expression_switch_statement expression_case default_case "
         "communication_case": forms.block,

@@ -69,7 +69,7 @@ def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
     if not found:
         return _unbound(r, unit, unit.expressions[number], hits, site)
     receiver = _receiver(r, unit, unit.expressions[number])
-    standing = rows.EXACT if receiver.is_certain else rows.HIGH
+    standing = rows.LIKELY if found[0].is_doubtful else rows.EXACT if receiver.is_certain else rows.HIGH
     if len(found) > 1 and (unit.rules.overloads or unit.rules.derefs) and kind != f.AS_IMPORT and not as_type:
         found = _overload(r, unit, found, call)
         standing = standing if len(found) == 1 else rows.LIKELY

@@ -107,6 +107,7 @@ class Hit(msgspec.Struct, frozen=True, eq=False):
     sym: Sym | None
     substitutions: Substitutions = ()
     values: Values = ()
+    is_doubtful: bool = False  # the symbol is only likely
 
 
 Token = tuple[int, str]  # (file id, name) for a name in a file, and (0, key) for a key or a path

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import parse, syntax_of
 from ctxe.syntax.definitions import VALUE_KINDS
 
 Access = Literal["read", "write"]
@@ -27,9 +28,15 @@ def accesses(index: Index, symbol: Symbol, sites: Iterable[Reference]) -> dict[R
     Setting an item, deleting, and handing over its address are writes. Calling one of its methods is a read.
     """
     lines = cache(index.lines)
+    trees = cache(lambda path: parse(index.files[path].language, "\n".join(lines(path))))
     found: dict[Reference, Access] = {}
     for site in sites if symbol.kind in VALUE_KINDS else ():
-        if site.kind not in ("import", "string"):
+        if site.kind in ("import", "string"):
+            continue
+        writes = syntax_of(index.files[site.path].language).writes
+        if writes and (parsed := trees(site.path)) and (node := parsed.at(site.line, site.column)):
+            found[site] = "write" if writes(parsed, node) else "read"
+        else:
             line = lines(site.path)[site.line - 1].encode()
             before, rest = (piece.decode(errors="replace") for piece in (line[: site.column], line[site.column :]))
             if site.path.endswith(".rs"):  # there a plain reference cannot write

@@ -1,10 +1,10 @@
 """What a function takes, what a call passes, and whether they fit."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ctxe.syntax.definitions import Definition, Parameter, Parameters
+from ctxe.syntax.definitions import Arguments, Definition, Parameter, Parameters
 from ctxe.syntax.parsing import Parsed
 
 if TYPE_CHECKING:
@@ -32,16 +32,11 @@ _CALLEES = frozenset(
 )
 
 
-class Arguments(NamedTuple):
-    positional: int
-    named: tuple[str, ...]
-    open_ended: bool  # something is spread, so the true count is unknown
-    qualifier: str  # what the name is called on: `a.b` in `a.b.name()`
-
-
 def parameters(parsed: Parsed, definition: Definition) -> Parameters | None:
     """None when the definition does not settle what a call must pass."""
     node = parsed.tree.root_node.descendant_for_byte_range(definition.name_byte, definition.name_byte + 1)
+    if parsed.syntax.declares:
+        return parsed.syntax.declares(parsed, node) if node else None
     while node and not _parameter_list(node) and node.end_byte < definition.end_byte:
         node = node.parent
     listing = _parameter_list(node) if node else None
@@ -92,7 +87,9 @@ def _is_no_parameter(parsed: Parsed, parameter: "Node") -> bool:
 
 def arguments(parsed: Parsed, line: int, column: int) -> Arguments | None:
     """What is passed to the name at line and byte column. None when it is not plainly called."""
-    if not (name := parsed.at(line, column)) or not (call := _around_callee(name)):
+    if (name := parsed.at(line, column)) and parsed.syntax.passes:
+        return parsed.syntax.passes(parsed, name)
+    if not name or not (call := _around_callee(name)):
         return None
     suffix = next((child for child in call.children if child.type == "call_suffix"), call)
     listing = next((child for child in suffix.children if child.type in _ARGUMENT_LISTS), None)
@@ -129,6 +126,8 @@ def _label(parsed: Parsed, argument: "Node") -> str:
 
 def misfit(takes: Parameters, passes: Arguments, passes_receiver: bool = False) -> str | None:
     """Why the call cannot work, or None."""
+    if takes.named_as_one and passes.named:
+        passes = replace(passes, positional=passes.positional + 1, named=())
     count = passes.positional - (takes.receiver and passes_receiver and passes.positional > 0)
     slots = [parameter for parameter in takes.listed if parameter.by_position]
     if count > len(slots) and not takes.more_positional:

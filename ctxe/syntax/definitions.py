@@ -39,3 +39,11 @@ class Parameters(msgspec.Struct, frozen=True):
     more_named: bool = False
     receiver: bool = False  # a call may pass it as a first argument: `Base.method(self)`
     wrappers: frozenset[str] = frozenset()  # decorators that may supply or swallow arguments
+    named_as_one: bool = False  # it has no keywords, and gets those of a call as one more argument
+
+
+class Arguments(msgspec.Struct, frozen=True):
+    positional: int
+    named: tuple[str, ...]
+    open_ended: bool  # something is spread, so the true count is unknown
+    qualifier: str  # what the name is called on: `a.b` in `a.b.name()`

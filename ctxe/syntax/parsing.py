@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 import msgspec
 
-from ctxe.syntax.definitions import Definition, Parameters
+from ctxe.syntax.definitions import Arguments, Definition, Parameters
 from ctxe.syntax.headers import Header, stated_visibility
 
 if TYPE_CHECKING:
@@ -43,6 +43,10 @@ class Syntax(msgspec.Struct, frozen=True):
     overloads: bool = False  # methods of one name are different methods
     # What a function takes, from its node and its parameters' node. None if that does not settle what a call must pass.
     takes: Callable[["Parsed", Definition, "Node", "Node"], Parameters | None] | None = None
+    # For an unusual grammar, each from a name's node: the same, what a call passes, and whether a use writes.
+    declares: Callable[["Parsed", "Node"], Parameters | None] | None = None
+    passes: Callable[["Parsed", "Node"], Arguments | None] | None = None
+    writes: Callable[["Parsed", "Node"], bool] | None = None
     spreads_results: bool = False  # f(g()) passes all of g's results
     branches: str | None = None  # its decisions' node types, beside the usual ones. None if complexity is not counted.
     scoping: Literal["", "function", "block"] = ""  # of its variables, where a function's effects are worked out

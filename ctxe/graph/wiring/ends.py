@@ -7,7 +7,7 @@ from ctxe.graph import values as v
 from ctxe.graph.interfaces import Resolver, Sym, Unit, Values
 from ctxe.graph.wiring.rows import HOLE, BoundEnd
 from ctxe.syntax import facts as f
-from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from ctxe.syntax.definitions import CALLABLE_KINDS, NAMESPACE_KINDS, TYPE_KINDS, VALUE_KINDS
 from ctxe.syntax.facts import Body, End
 
 _MAX_DEPTH = 6
@@ -57,7 +57,7 @@ def _outside_key(unit: Unit, end: End[int]) -> str:
 
 def _served(r: Resolver, unit: Unit, end: End[int], bound: BoundEnd, handler: Sym) -> Iterator[BoundEnd]:
     """A class serves each method and path with a member. With "?" after its name, a library's base may supply it."""
-    is_class = r.declared(handler).kind in TYPE_KINDS
+    is_class = r.declared(handler).kind in NAMESPACE_KINDS
     if not is_class or not end.members:
         if end.role != "run" or not (is_class or end.members):
             yield bound.but(handler=r.primary(handler))

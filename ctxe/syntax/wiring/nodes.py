@@ -40,7 +40,7 @@ _TRANSPARENT = _types(
 )
 _MEMBERS = _types(
     "attribute member_expression selector_expression field_expression member_access_expression navigation_expression "
-    "scoped_identifier"
+    "scoped_identifier dot"
 )
 _GENERICS = _types("generic_function generic_name generic_type")
 _DECLARATIONS = _types(
@@ -145,7 +145,7 @@ class Tree:
             return None
         listing = child(suffix or node, *_ARGUMENT_LISTS)
         call = Call(node, word[1].decode(), word.start(1), receiver and plain(receiver), listing)
-        for each in parts(listing):
+        for each in (it for given in parts(listing) for it in (parts(given) if given.type == "keywords" else [given])):
             name, value = self.entry(each)
             if name:
                 call.keywords[name] = value
@@ -163,7 +163,7 @@ class Tree:
         if node.type == "shorthand_property_identifier":
             return self.text(node), node
         if (node.type in _PAIRS or node.type in _ARGUMENTS) and inner:
-            return self.text(inner[0]).strip("\"':") if len(inner) > 1 else "", plain(inner[-1])
+            return self.text(inner[0]).strip("\"': \n") if len(inner) > 1 else "", plain(inner[-1])
         return "", plain(node)
 
     def fields(self, node: Node) -> dict[str, Node]:

@@ -7,6 +7,7 @@
 | `'GET'` | that text itself |
 | `name`, `receiver` | the name that is called or defined, and what it is called on |
 | `definition`, `class` | the symbol that is annotated or defined, and the type around it |
+| `own type` | an instance of the type, or else the module, that a call is written in |
 | `parameter` | the type of that symbol's first parameter |
 | `first receiver` | what the first call of the chain is made on |
 | `options` | a second argument that cannot be seen into, and so may say anything |
@@ -25,7 +26,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from ctxe.syntax import facts as f
-from ctxe.syntax.definitions import TYPE_KINDS
+from ctxe.syntax.definitions import NAMESPACE_KINDS, TYPE_KINDS
 from ctxe.syntax.facts import Expr
 from ctxe.syntax.reader import Reader
 from ctxe.syntax.wiring.nodes import NAMES, Call, Tree
@@ -62,6 +63,9 @@ def _of_site(r: Reader, site: Site, selector: str) -> Part | None:
         return site.groups.get(selector[1:-1])
     if selector == "name":
         return site.name
+    if selector == "own type" and (inner := symbol_around(r, site.byte)) is not None:
+        around = type_around(r, inner, NAMESPACE_KINDS)
+        return None if around is None else f.Type(f.Symbol(around))
     if site.symbol is None:
         return None
     if selector == "definition":
@@ -111,8 +115,8 @@ def keyword(tree: Tree, call: Call, name: str) -> Node | None:
     return None
 
 
-def type_around(r: Reader, symbol: int) -> int | None:
-    while symbol >= 0 and r.kind_of(symbol) not in TYPE_KINDS:
+def type_around(r: Reader, symbol: int, kinds: frozenset[str] = TYPE_KINDS) -> int | None:
+    while symbol >= 0 and r.kind_of(symbol) not in kinds:
         symbol = r.symbols[symbol].container
     return symbol if symbol >= 0 else None
 

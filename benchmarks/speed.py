@@ -1,7 +1,7 @@
 """Speed and memory, side by side with codegraph and ripgrep.
 
 speed.py peers --codegraph PATH   ratios on a copy of django-repo, interleaved
-speed.py scale FOLDER             growing shares of a large tree; --plot draws time against size
+speed.py scale FOLDER             growing shares of a large tree, each indexed with its graph
 speed.py reuse                    a new worktree, touched files and a branch switch, against a cold index
 speed.py release --before PATH    a hook, an Ask's start and a crowd of clients, against an earlier install
 speed.py churn                    the index's size after 1,000 edits, against a fresh one
@@ -17,13 +17,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from statistics import median
-from threading import Lock
+from threading import Event, Lock, Thread
 
 import psutil
 from suite import Client, corpus
@@ -68,17 +68,30 @@ def timed(work: Callable[..., object], *arguments: object, shows: str = "", **op
     return seconds
 
 
-def watched(command: Sequence[object], env: Env) -> tuple[float, float]:
-    """A command's seconds, and the peak of the resident memory of it and its children, in MB."""
-    started, peak = time.perf_counter(), 0
-    process = psutil.Popen([*map(str, command)], env=env, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children(recursive=True))))
-        time.sleep(0.05)
-    if process.returncode:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - started, peak / 1e6
+@contextmanager
+def memory_watched(env: Env, peaks: list[float]) -> Iterator[Env]:
+    """Add to peaks the most MB that all processes with the given environment held at once, detached ones included."""
+    mark, over, ours = os.urandom(8).hex(), Event(), dict[int, psutil.Process]()
+
+    def watch() -> None:
+        peak, looks = 0, Counter[int]()
+        while not over.wait(0.05):
+            resident = 0
+            for pid in psutil.pids():
+                looks[pid] += 1  # at the first look, a new process may still have its parent's environment
+                with suppress(psutil.Error):
+                    if looks[pid] <= 2 and (process := psutil.Process(pid)).environ().get("SPEED_TRIAL") == mark:
+                        ours[pid] = process
+                    resident += found.memory_info().rss if (found := ours.get(pid)) else 0
+            peak = max(peak, resident)
+        peaks.append(peak / 1e6)
+
+    (watcher := Thread(target=watch)).start()
+    try:
+        yield env | {"SPEED_TRIAL": mark}
+    finally:
+        over.set()
+        watcher.join()
 
 
 def edit(file: Path) -> str:
@@ -108,19 +121,20 @@ def peers(args: argparse.Namespace, scratch: Path) -> None:
     times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for _ in range(1 if args.vectors else args.runs):  # the vector job of one run would slow the next
         shutil.rmtree(their_root / ".codegraph", ignore_errors=True)
-        shutil.rmtree(home, ignore_errors=True)
-        for name, command, env, folder, searches, refers in (
-            ("codegraph", [args.codegraph, "init", "--yes", their_root], theirs, their_root, "query", "callers"),
-            ("ctxe", [args.ctxe, "index", root], ours, root, "search", "refs"),
-        ):
-            seconds, megabytes = watched(command, env)
-            times["Cold index, s"][name].append(seconds)
-            times["Peak memory, MB"][name].append(megabytes)
-            for row, query in (("search", searches), ("refs", refers)):
-                first = timed(run, [command[0], query, "get_object_or_404"], env, folder, shows=".py")
-                times[f"From nothing to the first {row}, s"][name].append(seconds + first)
-                if name == "ctxe":  # so that each first query has to start it
-                    run([args.ctxe, "daemon", "stop"], ours)
+        with memory_watched(theirs, times["Peak memory, MB"]["codegraph"]) as env:
+            seconds = timed(run, [args.codegraph, "init", "--yes", their_root], env)
+            for row, query in (("search", "query"), ("refs", "callers")):
+                first = timed(run, [args.codegraph, query, "get_object_or_404"], env, their_root, shows=".py")
+                times[f"From nothing to the first {row}, s"]["codegraph"].append(seconds + first)
+        # ctxe's graph follows its index, so each first query has a cold start of its own, and no untimed pause.
+        for row in ("search", "refs"):
+            run([args.ctxe, "daemon", "stop"], ours)
+            shutil.rmtree(home, ignore_errors=True)
+            with memory_watched(ours, times["Peak memory, MB"]["ctxe"]) as env:
+                seconds = timed(run, [args.ctxe, "index", root], env)
+                seconds += timed(run, [args.ctxe, row, "get_object_or_404"], env, root, shows="django/shortcuts.py")
+                times[f"From nothing to the first {row}, s"]["ctxe"].append(seconds)
+                run([args.ctxe, "refs", "get_object_or_404"], env, root)  # the graph's job must not slow what follows
     if args.vectors:
         for cached in Path(args.vector_cache).glob("workspaces/django-repo-*/vectors") if args.vector_cache else ():
             shutil.copytree(cached, next(home.glob("workspaces/*")) / "vectors", dirs_exist_ok=True)
@@ -190,12 +204,14 @@ def shares(source: Path, target: Path, steps: Sequence[float]) -> Iterator[None]
 
 
 def scale(args: argparse.Namespace, scratch: Path) -> None:
-    root, env, points = scratch / "tree", ctxe_env(scratch / "home"), []
-    print("| Lines | Files | Index, s | Memory, MB | Warm search, ms | ripgrep, ms | Edit to search, ms |")
-    print("| --- " * 7 + "|")
-    for _ in shares(Path(args.folder), root, (0.1, 0.3, 1)):
+    root, env, peaks = scratch / "tree", ctxe_env(scratch / "home"), list[float]()
+    columns = "Index, s | For a million lines | Memory, MB | Warm search, ms | ripgrep, ms | Edit to search, ms"
+    print(f"| Lines | Files | {columns} |\n" + "| --- " * 8 + "|")
+    for _ in shares(Path(args.folder), root, args.shares):
+        run([args.ctxe, "daemon", "stop"], env)
         shutil.rmtree(scratch / "home", ignore_errors=True)
-        seconds, megabytes = watched([args.ctxe, "index", root], env)
+        with memory_watched(env, peaks) as watched:
+            seconds = timed(run, [args.ctxe, "index", root, "--wait"], watched)
         status = json.loads(run([args.ctxe, "status", root, "--json"], env))
         with Client([args.ctxe, "mcp"], env) as client:
             search(client, root, "warm up")
@@ -203,23 +219,8 @@ def scale(args: argparse.Namespace, scratch: Path) -> None:
             edited = sorted(root.rglob("*.c"))[:500:100]
             edits = [timed(search, client, root, name := edit(file), shows=name) for file in edited]
         waits = " | ".join(f"{1000 * median(column):.0f}" for column in (*zip(*pairs, strict=True), edits))
-        print(f"| {status['lines']:,} | {status['indexed_files']:,} | {seconds:.1f} | {megabytes:.0f} | {waits} |")
-        points.append((status["lines"] / 1e6, seconds))
-    if args.plot:
-        plot(points, args.plot)
-
-
-def plot(points: Sequence[tuple[float, float]], path: str) -> None:
-    from matplotlib import pyplot
-
-    pyplot.rcParams["svg.fonttype"] = "none"
-    figure, axes = pyplot.subplots(figsize=(6, 3.2), layout="constrained")
-    (first_size, first_seconds), last_size = points[0], points[-1][0]
-    axes.plot([0, last_size], [0, first_seconds / first_size * last_size], "--", color="grey", label="in proportion")
-    axes.plot(*zip(*points, strict=True), "o-", label="measured")
-    axes.set(xlabel="million lines", ylabel="cold index, seconds", xlim=0, ylim=0)
-    axes.legend()
-    figure.savefig(path, metadata={"Date": None})
+        cold = f"{seconds:.1f} | {seconds / status['lines'] * 1e6:.1f} | {peaks[-1]:.0f}"
+        print(f"| {status['lines']:,} | {status['indexed_files']:,} | {cold} | {waits} |", flush=True)
 
 
 def churn(args: argparse.Namespace, scratch: Path) -> None:
@@ -229,7 +230,7 @@ def churn(args: argparse.Namespace, scratch: Path) -> None:
         random.Random(0),
     )
     files, peak = sorted(root.glob("django/**/*.py")), 0
-    run([args.ctxe, "index", root], env)
+    run([args.ctxe, "index", root, "--wait"], env)
     index = next((scratch / "home").glob("workspaces/*/index-*.duckdb"))
     with Client([args.ctxe, "mcp", "--tools", "navigate"], env) as client:
         for number in range(1000):
@@ -237,7 +238,7 @@ def churn(args: argparse.Namespace, scratch: Path) -> None:
             if number % 10 == 9:  # so that the graph is rewritten too
                 client.call("find_references", workspace=str(root), symbol=name)
             peak = max(peak, size := index.stat().st_size)
-    run([args.ctxe, "index", root, "--force"], env)
+    run([args.ctxe, "index", root, "--force", "--wait"], env)
     fresh = index.stat().st_size
     print(f"fresh {fresh / 1e6:.0f} MB; after 1,000 edits {size / fresh:.2f} x; at its largest {peak / fresh:.2f} x")
 
@@ -255,7 +256,7 @@ def committed_django(folder: Path) -> Path:
 
 def reuse(args: argparse.Namespace, scratch: Path) -> None:
     root, env = committed_django(scratch / "tree"), ctxe_env(scratch / "home")
-    cold = timed(run, [args.ctxe, "index", root], env)
+    cold = timed(run, [args.ctxe, "index", root, "--wait"], env)
     print(f"| First graph query | Seconds | Against a cold index ({cold:.1f} s) |\n| --- | --- | --- |")
 
     def query(row: str, where: Path) -> None:
@@ -284,7 +285,7 @@ def release(args: argparse.Namespace, scratch: Path) -> None:
     roots = {name: shutil.copytree(corpus("django-repo"), scratch / name) for name in installs}
     envs = {name: ctxe_env(scratch / f"home-{name}") for name in installs}
     for name, program in installs.items():
-        figures["Cold index, s"][name] = timed(run, [program, "index", roots[name]], envs[name])
+        figures["Cold index, s"][name] = timed(run, [program, "index", roots[name], "--wait"], envs[name])
     hooks = defaultdict[str, list[float]](list)
     for turn, name in itertools.product(range(15), installs):
         hooks[name].append(timed(search_hook, installs[name], roots[name], envs[name], turn, shows="shortcuts.py"))
@@ -372,7 +373,7 @@ def main() -> None:
     parser.add_argument("--codegraph", default="codegraph")
     parser.add_argument("--vectors", action="store_true", help="query with complete vectors")
     parser.add_argument("--vector-cache", help="a CTXE_HOME that has django-repo's vectors, to save filling them")
-    parser.add_argument("--plot", help="an SVG file to write; needs matplotlib")
+    parser.add_argument("--shares", type=float, nargs="+", default=(0.1, 0.3, 1), help="of the files, for scale")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         try:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from ctxe.indexing import pool, update
+from ctxe.indexing import pool, update, workers
 from ctxe.store.index_file import IndexFile
 from ctxe.system.errors import CtxeError
 
@@ -196,7 +196,7 @@ def test_a_file_that_kills_its_worker_is_indexed_as_text(repo, monkeypatch):
         "else parse(language, text); pool._serve()"
     )
     monkeypatch.setattr(pool, "IN_PROCESS_BYTES", 0)
-    monkeypatch.setattr(pool, "python_command", lambda module: [sys.executable, "-c", crashing])
+    monkeypatch.setattr(workers, "python_command", lambda module: [sys.executable, "-c", crashing])
     shop = repo({"a.py": "def fatal(): ...\n", "cart.py": CART})
     assert found(shop, "fatal") == [("a.py", "")]
     assert found(shop, "refund") == [("cart.py", "refund")]

@@ -10,6 +10,9 @@ import pytest
 from scripted import QUESTION, SHOP
 from wire import CTXE
 
+from ctxe.config import load_settings
+from ctxe.indexing import update
+from ctxe.query.ranking import WITHOUT_THE_GRAPH
 from ctxe.records.relocation import forget
 from ctxe.roots import home
 from ctxe.roots.workspace import FIRST_ID_ASIDE, data_home
@@ -120,3 +123,12 @@ def test_a_folder_that_others_could_read_or_that_is_in_the_repository_is_not_use
     (scratch / "mine").mkdir(0o700)
     os.symlink(scratch / "mine", folder)
     assert home.temporary_home("/elsewhere") is None
+
+
+def test_a_first_graph_that_no_job_can_finish_is_bound_in_the_copy(repo, scratch, monkeypatch):
+    shop = repo(SHOP | {"wrap.py": WRAP}, index=False)
+    monkeypatch.setattr(update, "FOLLOWS_FROM_BYTES", 0)
+    with update.updated(shop.workspace, load_settings(shop.root)) as summary:
+        assert summary.graph_follows
+    found = reply(shop.root, "search", "gift_wrap")
+    assert found["results"][0]["path"] == "wrap.py" and WITHOUT_THE_GRAPH not in found.get("notices", ())

@@ -12,7 +12,8 @@ from safetensors.numpy import save_file
 from scripted import until
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from ctxe.indexing.vectors import coverage, fill_lock
+from ctxe.indexing.jobs import VECTORS
+from ctxe.indexing.vectors import coverage
 from ctxe.system.locks import try_lock
 
 FILES = {"a.py": "def feline(): ...\n", "b.py": "def canine(): ...\n", "c.py": "def other(): ...\n"}
@@ -47,7 +48,7 @@ def best(repo, query):
 def filled(repo):
     with repo.open() as index:
         found = coverage(index)
-    return found.embedded == found.wanted and try_lock(fill_lock(repo.workspace)) and found.embedded
+    return found.embedded == found.wanted and try_lock(VECTORS.lock(repo.workspace)) and found.embedded
 
 
 def test_code_is_found_by_meaning_once_the_vectors_are_complete(pets, monkeypatch):

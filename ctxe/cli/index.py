@@ -19,7 +19,7 @@ from ctxe.system.locks import lock
 @click.command()
 @click.argument("path", required=False, type=click.Path(readable=False))
 @click.option("--force", is_flag=True, help="Read every file again. Unchanged chunks keep their IDs.")
-@click.option("--wait", is_flag=True, help="Return only when the vectors are complete too.")
+@click.option("--wait", is_flag=True, help="Return only when the graph and the vectors are complete too.")
 @click.option("--allow-home", is_flag=True, help="Allow a home folder, or / itself, as the root.")
 @json_option
 def index(path: str | None, force: bool, wait: bool, allow_home: bool, as_json: bool) -> None:
@@ -49,12 +49,14 @@ def _index(
     started, workspace = time.monotonic(), Workspace(folder)
     settings = load_settings(folder)
     with progress_bar() as progress:
-        summary = update_index(workspace, settings, force=force, progress=progress, allow_home=allow_home)
+        summary = update_index(workspace, settings, force=force, progress=progress, allow_home=allow_home, wait=wait)
     seconds = time.monotonic() - started
     if summary.notice:
         note(summary.notice)
     if not summary.files:
         note(f"No file was indexed. `ctxe status {folder}` shows what was skipped.")
+    if summary.graph_follows:
+        note("Search works now. The graph is following in the background, and a query that needs it waits for it.")
     _vectors(workspace, settings, wait=wait)
     work = "built" if summary.rebuilt else f"{summary.changed:,} changed, {summary.removed:,} removed"
     data: dict[str, object] = {
@@ -63,6 +65,7 @@ def _index(
         "total_chunks": summary.chunks,
         "changed_files": summary.changed,
         "removed_files": summary.removed,
+        "graph_follows": summary.graph_follows,
         "elapsed_s": round(seconds, 2),
     }
     return data, f"Indexed {folder}: {summary.files:,} files, {summary.chunks:,} chunks ({work}, {seconds:.1f} s)."
@@ -71,7 +74,7 @@ def _index(
 def _vectors(workspace: Workspace, settings: Settings, *, wait: bool) -> None:
     """Have the model ready and the vectors on their way. Search already works, so only --wait can fail here."""
     from ctxe.indexing.fill import fill
-    from ctxe.indexing.vectors import fill_lock, start_filling
+    from ctxe.indexing.jobs import VECTORS
     from ctxe.models.embeddings import EmbeddingError, download, find_embedder, model_name
 
     if not model_name(settings.embeddings):
@@ -84,12 +87,12 @@ def _vectors(workspace: Workspace, settings: Settings, *, wait: bool) -> None:
         note(f"Search works, but by words only. {error.message}")
         return
     if not wait:
-        start_filling(workspace)
+        VECTORS.start(workspace)
         return
     with progress_bar() as progress:
         if progress:
             progress("Waiting for the vectors", 0, 0)
-        with lock(fill_lock(workspace), patience_s=math.inf):
+        with lock(VECTORS.lock(workspace), patience_s=math.inf):
             fill(workspace, settings, embedder, threads=os.cpu_count() or 1, progress=progress)
 
 

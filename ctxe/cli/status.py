@@ -56,13 +56,14 @@ def _status(workspace: Workspace) -> dict[str, Any]:
 
     settings = load_settings(workspace.root)
     with open_index(workspace, settings) as index:
-        held, vectors = contents(index), coverage(index)
+        held, vectors, graph_follows = contents(index), coverage(index), index.catalog.edition.graph_follows
     return {
         "ready": True,
         "root": str(workspace.root),
         "scope": workspace.scope or None,
         **asdict(held),
         "model": settings.model.name,
+        "graph_follows": graph_follows,
         "vectors": asdict(vectors),
         "capabilities": {
             "search": "hybrid" if vectors.embedded else "lexical",
@@ -85,6 +86,7 @@ def _text(data: dict[str, Any]) -> str:
         f"{data['index_bytes'] / 1e6:.1f} MB",
         "Languages": counts(data["languages"]),
         "Classes": counts(data["attributes"]),
+        "Graph": "being built; a query that needs it waits for it" if data["graph_follows"] else "built",
         "Vectors": "; ".join(filter(None, [filled * bool(vectors["wanted"]), vectors["note"]])),
         "Model": data["model"] or "none, so Ask gives reading guides. Run `ctxe login` for answers.",
         "Skipped": "\n           ".join(

@@ -66,19 +66,20 @@ def rebind(db: Connection, files: Mapping[str, File], rules_for: "Callable[[str]
     project = StoredProject(present, keys, outline, rules_for)
     bindings = Bindings(store.version(db), [*due, *gone])
     with no_collection():
-        _bind(db, project, due, bindings)
-        _link(db, present, bindings)
+        for start in range(0, len(due), _BATCH):
+            bindings.add(bind_files(project, store.blobs(db, "body", due[start : start + _BATCH])))
+        link_wires(present, store.ends(db), bindings)
     return bindings
 
 
-def _link(db: Connection, present: Mapping[int, File], bindings: Bindings) -> None:
+def link_wires(present: Mapping[int, File], before: Mapping[int, bytes], bindings: Bindings) -> None:
     """Join the ends of all files again, if those of any have changed."""
     import msgspec
 
     from ctxe.graph.wiring.link import link
     from ctxe.graph.wiring.rows import BoundEnd
 
-    before, renewed = store.ends(db), set(bindings.files)
+    renewed = set(bindings.files)
     after = {file_id: ends for file_id, ends in before.items() if file_id not in renewed} | dict(bindings.ends)
     if after != before:
         decode = msgspec.msgpack.Decoder(tuple[str, list[BoundEnd]]).decode
@@ -112,9 +113,8 @@ def _due(db: Connection, present: Mapping[int, File], keys: Mapping[int, bytes])
     return sorted(due, key=lambda file_id: present[file_id].path), gone
 
 
-def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bindings) -> None:
+def bind_files(project: "StoredProject", bodies: Mapping[int, bytes]) -> Bindings:
     import msgspec
-    import numpy as np
 
     from ctxe.graph import barrels, owners
     from ctxe.graph.binding import Words, bind_declarations, bind_imports, bind_references, files_used
@@ -126,14 +126,14 @@ def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bi
     from ctxe.syntax.facts import Body
 
     decode = msgspec.msgpack.Decoder(Body).decode
-    for start in range(0, len(due), _BATCH):
-        bodies, words, rows = store.blobs(db, "body", due[start : start + _BATCH]), Words(), []
-        for file_id in due[start : start + _BATCH]:
+    bindings, words, rows = Bindings(), Words(), []
+    with no_collection():
+        for file_id in sorted(bodies, key=lambda file_id: project.files[file_id].path):
             project.begin()
             unit, body, resolver = project.unit(file_id), decode(bodies[file_id]), FileResolver(project)
             unit.expressions = unit.outline.expressions + body.expressions
             references = bind_references(resolver, unit, body, words)
-            rows.append(references)
+            rows.append(references.tobytes())
             bindings.primaries += bind_declarations(unit, references)
             imports = bind_imports(resolver, unit, body, references)
             bindings.imports += imports
@@ -150,4 +150,5 @@ def _bind(db: Connection, project: "StoredProject", due: list[int], bindings: Bi
             unit.expressions = unit.outline.expressions
             del resolver
             gc.collect(0)  # only what this file made, which may hold cycles
-        bindings.references.append(store.References(np.concatenate(rows), list(words)))
+    bindings.references.append(store.References(b"".join(rows), list(words)))
+    return bindings

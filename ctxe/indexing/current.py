@@ -9,6 +9,7 @@ from ctxe.indexing import watching
 from ctxe.indexing.aside import with_copy
 from ctxe.indexing.catalog import Catalog, catalog, last_catalog
 from ctxe.indexing.digests import really_changed
+from ctxe.indexing.jobs import GRAPH
 from ctxe.indexing.progress import reported
 from ctxe.indexing.recipe import recipe_of
 from ctxe.indexing.scan import Changes, doubting, scan
@@ -35,6 +36,8 @@ def open_index(
     try:
         with ExitStack() as reading:
             db, known = _catch_up(reading, file, workspace, settings, graph=graph, thorough=thorough)
+            if known.edition.graph_follows and not is_read_only(workspace.state):
+                GRAPH.start(workspace)
             yield Index(workspace, settings, db, known)
     except DamagedIndex:
         file = IndexFile(with_copy(workspace).state)
@@ -82,7 +85,7 @@ def _catch_up(
                     known.edition,
                     scan(workspace.root, known.listing, settings.index.max_files, thorough=thorough),
                 )
-                if not (graph and _unbound(db)) and _will_do(workspace, settings, known, scanned[1]):
+                if _is_bound_enough(workspace, db, known, graph) and _will_do(workspace, settings, known, scanned[1]):
                     reading.push(looking.pop_all())
                     return db, known
     if (aside := with_copy(workspace)) is not workspace:
@@ -92,7 +95,8 @@ def _catch_up(
     try:
         # The read lock is taken before the update lock is given up, so no other writer can unbind the graph.
         with reported() as note, updated(workspace, settings, bind=graph, scanned=scanned, progress=note) as summary:
-            db = reading.enter_context(file.reading())
+            if not (must_wait := summary.graph_follows and (graph or workspace.stand_in)):
+                db = reading.enter_context(file.reading())
     except (OSError, CtxeError) as error:
         if not scanned or (isinstance(error, CtxeError) and error.code != "STORAGE"):
             raise
@@ -104,7 +108,20 @@ def _catch_up(
         return db, known
     if summary.notice:
         workspace.notices.append(summary.notice)
+    if must_wait:
+        from ctxe.indexing.first_graph import finish
+
+        with reported() as note:
+            finish(workspace, note)
+        return _catch_up(reading, file, workspace, settings, graph=graph, thorough=thorough)
     return db, catalog(workspace.state, db)
+
+
+def _is_bound_enough(workspace: Workspace, db: Connection, known: Catalog, graph: bool) -> bool:
+    if graph:
+        return not (known.edition.graph_follows or _unbound(db))
+    # Where no job can be started, the first graph would never come.
+    return not (known.edition.graph_follows and (workspace.stand_in or is_read_only(workspace.state)))
 
 
 def _will_do(workspace: Workspace, settings: Settings, known: Catalog, changes: Changes) -> bool:

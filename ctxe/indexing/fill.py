@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ctxe.config import Settings, load_settings
 from ctxe.indexing.catalog import catalog
+from ctxe.indexing.jobs import VECTORS
 from ctxe.indexing.terms import as_prose
-from ctxe.indexing.vectors import failure_file, fill_lock, vectors_of
+from ctxe.indexing.vectors import failure_file, vectors_of
 from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.models.embeddings import REMOTE_PREFIX, Embedder, find_embedder
@@ -82,7 +83,7 @@ def fill(
 
 def _main(root: str) -> None:
     workspace = Workspace(Path(root))
-    if not workspace.registered or not (held := try_lock(fill_lock(workspace))):
+    if not workspace.registered or not (held := try_lock(VECTORS.lock(workspace))):
         return
     give_way()
     with held:

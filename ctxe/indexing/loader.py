@@ -31,6 +31,7 @@ class Loader:
         has_postings: bool,
     ) -> None:
         self.files = dict(files)
+        self.fact_bytes = 0  # of the files added, which tells how long binding them will take
         self._db, self._generation = db, generation
         self._ids, self._old_ids, self._has_postings = ids, old_ids, has_postings
         self._next_file = max([graph.last_pending_id(db), *(file.id for file in files.values())]) + 1
@@ -52,6 +53,7 @@ class Loader:
             number, self._next_file = self._next_file, self._next_file + 1
         file = File(number, path, it.language, it.attribute, it.digest, it.lines, it.mtime, it.has_long_lines)
         self.files[path] = file
+        self.fact_bytes += len(it.graph or b"")
         self._batch.append((file, it))
         self._batch_bytes += len(it.postings)
         if self._batch_bytes > BATCH_BYTES:

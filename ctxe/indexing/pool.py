@@ -1,22 +1,17 @@
 """Analysing files on every core. A worker that crashes or hangs in a grammar costs only that file its syntax."""
 
-import gc
 import os
-import signal
-import sys
 import threading
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
 
-from ctxe.daemon import messages
 from ctxe.daemon.pool import Pool
 from ctxe.indexing.analyse import Analyser, Analysis, Job, Source
+from ctxe.indexing.workers import in_order, serve, worker_pool
 from ctxe.system.errors import CtxeError
-from ctxe.system.processes import python_command, serving, usable_cores
+from ctxe.system.processes import serving, usable_cores
 
 BATCH_FILES = 24
 BATCH_TIMEOUT_S = 120
@@ -35,17 +30,10 @@ def analyse_all(source: Source, jobs: Sequence[Job]) -> Iterator[Analysis]:
         yield from _analyse_few(source, jobs)
         return
     count = min(usable_cores(), MAX_WORKERS, len(jobs) // BATCH_FILES + 1)
-    pool, threads, ahead = _pool(os.environ), ThreadPoolExecutor(count), deque[Future[list[Analysis]]]()
-    try:
-        for start in range(0, len(jobs), BATCH_FILES):
-            ahead.append(threads.submit(_analyse, pool, source, jobs[start : start + BATCH_FILES]))
-            if len(ahead) > 8 * count:  # bounds the results that wait in memory
-                yield from ahead.popleft().result()
-        while ahead:
-            yield from ahead.popleft().result()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        pool.close()
+    batches = (jobs[start : start + BATCH_FILES] for start in range(0, len(jobs), BATCH_FILES))
+    pool = worker_pool(__name__, os.environ)
+    for analyses in in_order(pool, count, lambda pool, batch: _analyse(pool, source, batch), batches):
+        yield from analyses
 
 
 def _analyse_few(source: Source, jobs: Sequence[Job]) -> Iterable[Analysis]:
@@ -53,7 +41,7 @@ def _analyse_few(source: Source, jobs: Sequence[Job]) -> Iterable[Analysis]:
         return map(Analyser(source), jobs)
     with _standing_in_use:  # a grammar's crash must not end a server
         if not _standing:
-            _standing.append(_pool(serving.environment))
+            _standing.append(worker_pool(__name__, serving.environment))
         return _analyse(_standing[0], source, jobs)
 
 
@@ -65,10 +53,6 @@ def _is_small(source: Source, jobs: Sequence[Job]) -> bool:
         if left < 0:
             return False
     return True
-
-
-def _pool(environment: Mapping[str, str]) -> Pool:
-    return Pool(python_command(__name__), {**environment, "OPENBLAS_NUM_THREADS": "1"})
 
 
 def _analyse(pool: Pool, source: Source, batch: Sequence[Job]) -> list[Analysis]:
@@ -95,17 +79,16 @@ def _analyse(pool: Pool, source: Source, batch: Sequence[Job]) -> list[Analysis]
 
 
 def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    gc.set_threshold(100_000)
-    os.chdir(os.sep)  # it may outlive the folder that it was started in
     analyse = None
-    with suppress(BrokenPipeError, EOFError):
-        while message := messages.receive(sys.stdin.buffer):
-            source, batch = msgspec.msgpack.decode(message, type=tuple[Source, list[Job]])
-            if analyse is None or analyse.source != source:
-                analyse = Analyser(source)
-            messages.send(sys.stdout.buffer, msgspec.msgpack.encode([analyse(job) for job in batch]))
-    os._exit(0)  # flushing to a parent that has gone would only print an error
+
+    def answer(message: bytes) -> bytes:
+        nonlocal analyse
+        source, batch = msgspec.msgpack.decode(message, type=tuple[Source, list[Job]])
+        if analyse is None or analyse.source != source:
+            analyse = Analyser(source)
+        return msgspec.msgpack.encode([analyse(job) for job in batch])
+
+    serve(answer)
 
 
 if __name__ == "__main__":

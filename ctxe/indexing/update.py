@@ -15,6 +15,7 @@ from ctxe.indexing import siblings
 from ctxe.indexing.analyse import Analysis, Job, Source
 from ctxe.indexing.catalog import Catalog, catalog
 from ctxe.indexing.digests import really_changed
+from ctxe.indexing.jobs import GRAPH
 from ctxe.indexing.loader import Loader
 from ctxe.indexing.parse_cache import ParseCache, cache_folder
 from ctxe.indexing.pool import analyse_all
@@ -35,6 +36,7 @@ from ctxe.system.locks import lock
 
 # An update is held in memory and written under the lock. One that changes more than this is built aside.
 REBUILD_SHARE, REBUILD_FILES = 0.5, 500
+FOLLOWS_FROM_BYTES = 8_000_000  # of facts. Fewer are bound in about a second, before a job would have started.
 COMPACT_GROWTH, COMPACT_SLACK_BYTES = 1.5, 4_000_000
 UPDATE_PATIENCE_S = 3600.0  # the holder may be building a very large index
 
@@ -47,6 +49,7 @@ class Summary:
     removed: int
     rebuilt: bool = False
     notice: str = ""
+    graph_follows: bool = False  # search works, and a job is binding the names
 
 
 def check_root(root: Path) -> None:
@@ -65,14 +68,22 @@ def update_index(
     force: bool = False,
     progress: Progress | None = None,
     allow_home: bool = False,
+    wait: bool = True,
 ) -> Summary:
-    """Build the first index of a root, or make the one it has match the files."""
+    """Build the first index of a root, or make the one it has match the files. wait is for the graph."""
     if not (allow_home or workspace.registered):
         check_root(workspace.root)
     with updated(workspace, settings, force=force, progress=progress) as summary:
         (workspace.state / ALLOWED_BY).unlink(missing_ok=True)  # the user has now asked for this root itself
         siblings.clear_removed()
-        return summary
+    if summary.graph_follows and wait:
+        from ctxe.indexing.first_graph import finish
+
+        finish(workspace, progress or (lambda stage, done, total: None))
+        return replace(summary, graph_follows=False)
+    if summary.graph_follows:
+        GRAPH.start(workspace)
+    return summary
 
 
 @contextmanager
@@ -87,8 +98,9 @@ def updated(
 ) -> Iterator[Summary]:
     """Update the index, and keep other writers out for the block.
 
-    With bind off, the graph is left to the first query that needs it. scanned is a comparison that the caller has
-    just made; it is used if the index is still that edition.
+    With bind off, the graph is left to the first query that needs it. That of a large new index is always
+    left to `first_graph`. scanned is a comparison that the caller has just made; it is used if the index is still
+    that edition.
     """
     private_folder(workspace.state)
     update = _Update(workspace, settings, progress or (lambda stage, done, total: None), force=force)
@@ -133,10 +145,10 @@ class _Update:
             return self.build(old)
         changed, removed = self.apply(old, changes, paths) if changes.folders else (0, 0)
         new = self.catalog()
-        if bind:
+        if bind and not new.edition.graph_follows:
             self.bind(new)
         self.compact(new)
-        return Summary(len(new.files), len(new.chunks["id"]), changed, removed)
+        return Summary(len(new.files), len(new.chunks["id"]), changed, removed, graph_follows=new.edition.graph_follows)
 
     def catalog(self) -> Catalog:
         with self.file.reading() as db:
@@ -162,11 +174,14 @@ class _Update:
                         loader.add(analysis)
                         chunks += len(analysis.chunks)
                 loader.finish()
-            self.progress("Binding names", 0, 0)
+            follows = loader.fact_bytes > FOLLOWS_FROM_BYTES
             with transaction(db):
-                graph.store_bindings(db, graph.rebind(db, loader.files, rules_for))
-                self.write_listing(db, changes, Edition(os.urandom(8).hex(), 0, self.recipe.digest, ids.next))
-        return Summary(len(loader.files), chunks, len(loader.files), 0, rebuilt=True)
+                if not follows:
+                    self.progress("Binding names", 0, 0)
+                    graph.store_bindings(db, graph.rebind(db, loader.files, rules_for))
+                edition = Edition(os.urandom(8).hex(), 0, self.recipe.digest, ids.next, graph_follows=follows)
+                self.write_listing(db, changes, edition)
+        return Summary(len(loader.files), chunks, len(loader.files), 0, rebuilt=True, graph_follows=follows)
 
     def apply(self, old: Catalog, changes: Changes, paths: Sequence[bytes]) -> tuple[int, int]:
         known = [old.files.get(printable(path)) for path in paths]
@@ -176,16 +191,15 @@ class _Update:
         removed = [file for path in lost if (file := old.files.get(printable(path)))]
         rows = np.isin(old.chunks["file"], [file.id for file in known if file])
         old_ids = dict(zip(old.chunks["key"][rows].tolist(), old.chunks["id"][rows].tolist(), strict=True))
-        ids, generation = ChunkIds(self.workspace.state, old.edition.next_id), old.edition.generation + 1
+        ids, edition = ChunkIds(self.workspace.state, old.edition.next_id), old.edition.next()
         density = old.edition.bytes_per_chunk or self.density(old)
         with self.file.writing() as db:
-            loader = Loader(db, generation, old.files, ids, old_ids, has_postings=True)
+            loader = Loader(db, edition.generation, old.files, ids, old_ids, has_postings=True)
             loader.remove(removed)
             for analysis in changed:
                 loader.add(analysis)
             loader.finish()
-            edition = Edition(old.edition.build, generation, self.recipe.digest, ids.next, density)
-            self.write_listing(db, changes, edition)
+            self.write_listing(db, changes, msgspec.structs.replace(edition, next_id=ids.next, bytes_per_chunk=density))
         return len(changed), len(removed)
 
     def analyses(self, changes: Changes, paths: Sequence[bytes]) -> Iterator[Analysis]:
@@ -212,7 +226,7 @@ class _Update:
             bindings = graph.rebind(db, current.files, rules_for)
         with self.file.writing() as db:
             graph.store_bindings(db, bindings)
-            writes.set_edition(db, _next(current.edition))
+            writes.set_edition(db, current.edition.next())
 
     def density(self, current: Catalog) -> float:
         return self.file.path.stat().st_size / max(1, len(current.chunks["id"]))
@@ -224,8 +238,4 @@ class _Update:
             self.file.compact()
             density, edition = self.density(current), self.catalog().edition
             with self.file.writing() as db:
-                writes.set_edition(db, msgspec.structs.replace(_next(edition), bytes_per_chunk=density))
-
-
-def _next(edition: Edition) -> Edition:
-    return msgspec.structs.replace(edition, generation=edition.generation + 1)
+                writes.set_edition(db, msgspec.structs.replace(edition.next(), bytes_per_chunk=density))

@@ -9,18 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ctxe.indexing.catalog import Catalog
+from ctxe.indexing.jobs import VECTORS
 from ctxe.indexing.view import Index
 from ctxe.models.embeddings import Embedder, EmbeddingError, find_embedder, model_name
 from ctxe.roots.home import is_read_only
 from ctxe.roots.workspace import Workspace
 from ctxe.store.vectors import Segment, VectorStore, keys_of
-from ctxe.system.locks import try_lock
 
 # The order in which classes are filled. Generated files get no vectors: they are large, and found by their words.
 FILL_ORDER = {"production": 0, "example": 2, "docs": 3, "test": 4, "benchmark": 5, "vendored": 6, "generated": -1}
 RETRY_AFTER_S = 600
-RESTART_AFTER_S = 20  # a job that has been started takes a moment to take its lock
-_started: dict[Path, float] = {}
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def current_vectors(index: Index) -> Vectors:
         raise EmbeddingError(f"The embedding model {name} is not downloaded. Run `ctxe index --wait` while online.")
     vectors = vectors_of(index.workspace, index.catalog, embedder)
     if len(vectors.missing) and not last_failure(index.workspace) and not is_read_only(index.workspace.state):
-        start_filling(index.workspace)
+        VECTORS.start(index.workspace)
     return vectors
 
 
@@ -88,10 +86,6 @@ def coverage(index: Index) -> Coverage:
     return Coverage(vectors.embedder.name, embedded, int(wanted.sum()), note * (embedded < int(wanted.sum())))
 
 
-def fill_lock(workspace: Workspace) -> Path:
-    return workspace.state / "vectors.lock"
-
-
 def failure_file(workspace: Workspace) -> Path:
     return workspace.state / "vectors.failure"
 
@@ -103,12 +97,3 @@ def last_failure(workspace: Workspace) -> str:
         return path.read_text("utf-8") if time.time() - path.stat().st_mtime < RETRY_AFTER_S else ""
     except FileNotFoundError:
         return ""
-
-
-def start_filling(workspace: Workspace) -> None:
-    from ctxe.system.processes import spawn_detached
-
-    if time.time() - _started.get(workspace.state, 0) > RESTART_AFTER_S and (free := try_lock(fill_lock(workspace))):
-        free.close()
-        _started[workspace.state] = time.time()
-        spawn_detached("ctxe.indexing.fill", str(workspace.root), log=workspace.state / "vectors.log")

@@ -26,6 +26,7 @@ TOP_FILES, TOP_SHARE = 3, 0.8  # a facet's top files: its first few that score n
 REQUEST_WEIGHT = 2.0  # the first facet is the request itself, and the others are guesses at the code's words
 BATCH = 400
 STRAY_WEIGHT = 0.2  # of a facet that disagrees with the rest
+WITHOUT_THE_GRAPH = "The graph is still being built, so this ranking does not yet use references or routes."
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ def search(
         hits.append(Hit(chunk, sum(factors.values()), facets, factors))
     if fused.weak or not total:
         index.notify(skipped_words(index, " ".join(queries), path))
+    if index.catalog.edition.graph_follows:
+        index.notify(WITHOUT_THE_GRAPH)
     capped = not fused.weak and len(matching.rows) > total
     return Page(hits, total, capped, disjoint, fused.weak, fused.lexical_because)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ctxe.config import load_settings
 from ctxe.indexing.current import open_index
+from ctxe.indexing.jobs import GRAPH
 from ctxe.records.citations import rewrite
 from ctxe.records.evidence import renumbered
 from ctxe.records.record import Record
@@ -25,7 +26,7 @@ from ctxe.system.locks import lock
 
 def forget(workspace: Workspace) -> None:
     _refuse_while_asking(workspace)
-    with lock(IndexFile(workspace.state).update_lock):
+    with lock(GRAPH.lock(workspace)), lock(IndexFile(workspace.state).update_lock):
         (workspace.state / MARKER).unlink()
     shutil.rmtree(workspace.state)
     for home in filter(is_private, temporary_homes()):

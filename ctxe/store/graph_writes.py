@@ -4,14 +4,12 @@ A symbol's id is its file's id, shifted left, plus an id within the file.
 """
 
 import os
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, Literal
+
+import msgspec
 
 from ctxe.store.connection import Connection, insert, one_of
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 SHIFT = 24
 
@@ -43,28 +41,38 @@ _SYMBOL_COLUMNS = (
 _REFERENCE_COLUMNS = "file_id line col source arguments keywords target_file target standing kind name origin"
 
 
-@dataclass(frozen=True)
-class References:
+Blob = Literal["outline", "body", "keys"]
+
+
+class References(msgspec.Struct, frozen=True):
     """Those of a batch of files."""
 
-    rows: "NDArray[Any]"  # of _REFERENCE_COLUMNS
+    rows: bytes  # of _REFERENCE_COLUMNS, each a 32-bit number
     words: list[str]  # what the numbers in their text columns stand for
 
 
-@dataclass
-class Bindings:
-    version: int  # of the stored files that these were worked out from
-    files: list[int]  # whose bindings these replace
-    references: list[References] = field(default_factory=list)
-    relations: list[tuple[int, int, int, int, int]] = field(default_factory=list)
-    imports: list[tuple[int, int, str, int]] = field(default_factory=list)
-    links: list[tuple[int, int]] = field(default_factory=list)
-    consulted: list[tuple[int, bytes]] = field(default_factory=list)
-    primaries: list[tuple[int, int]] = field(default_factory=list)  # a declaration, and its definition elsewhere
-    ends: list[tuple[int, bytes]] = field(default_factory=list)
+class Bindings(msgspec.Struct):
+    version: int = 0  # of the stored files that these were worked out from
+    files: list[int] = []  # whose bindings these replace
+    references: list[References] = []
+    relations: list[tuple[int, int, int, int, int]] = []
+    imports: list[tuple[int, int, str, int]] = []
+    links: list[tuple[int, int]] = []
+    consulted: list[tuple[int, bytes]] = []
+    primaries: list[tuple[int, int]] = []  # a declaration, and its definition elsewhere
+    ends: list[tuple[int, bytes]] = []
     # Of all files, where any file's ends have changed.
     wires: Sequence[tuple[Any, ...]] | None = None
     entries: Sequence[tuple[Any, ...]] = ()
+
+    def add(self, more: "Bindings") -> None:
+        self.references += more.references
+        self.relations += more.relations
+        self.imports += more.imports
+        self.links += more.links
+        self.consulted += more.consulted
+        self.primaries += more.primaries
+        self.ends += more.ends
 
 
 def create_tables(db: Connection) -> None:
@@ -130,13 +138,18 @@ def pending_files(db: Connection) -> list[tuple[int, str, bytes | None]]:
     return db.execute("SELECT file_id, path, outline FROM graph_pending").fetchall()
 
 
-def blobs(
-    db: Connection, column: Literal["outline", "body", "keys"], files: Collection[int] | None = None
-) -> dict[int, bytes]:
+def blobs(db: Connection, column: Blob, files: Collection[int] | None = None) -> dict[int, bytes]:
     wanted = "true" if files is None else one_of("file_id", files)
     if files:  # with the list alone, DuckDB unpacks the blobs of thousands of files around them
         wanted += f" AND file_id BETWEEN {min(files)} AND {max(files)}"
     return dict(db.execute(f"SELECT file_id, {column} FROM graph_files WHERE {wanted}").fetchall())
+
+
+def each_blob(db: Connection, column: Blob) -> Iterator[tuple[int, bytes]]:
+    """Every file's, with only a few in memory at once."""
+    rows = db.execute(f"SELECT file_id, {column} FROM graph_files")
+    while some := rows.fetchmany(256):
+        yield from some
 
 
 def consulted(db: Connection) -> dict[int, bytes]:
@@ -178,14 +191,24 @@ def store_bindings(db: Connection, bindings: Bindings) -> None:
     _advance(db)
 
 
+def store_overtaken(db: Connection, bindings: Bindings, edited: Sequence[tuple[int, str, bytes]]) -> None:
+    """Store bindings that some edits have overtaken. Those files stay pending, with the outlines that were bound."""
+    stale = {file_id for file_id, _, _ in edited}
+    primaries = [row for row in bindings.primaries if row[0] >> SHIFT not in stale]  # their symbols are new
+    store_bindings(db, msgspec.structs.replace(bindings, version=version(db), primaries=primaries))
+    _insert_rows(db, "graph_pending", "file_id path outline", edited)
+
+
 def _insert_references(db: Connection, batch: References) -> None:
     import numpy as np
 
-    if not len(batch.rows):
+    if not batch.rows:
         return
+    columns = _REFERENCE_COLUMNS.split()
+    rows = np.frombuffer(batch.rows, np.int32).reshape(-1, len(columns))
     # DuckDB finds these by their names, as in `insert`.
     spelled = {"number": np.arange(len(batch.words)), "word": np.array(batch.words, object)}  # noqa: F841
-    bound = dict(zip(_REFERENCE_COLUMNS.split(), np.ascontiguousarray(batch.rows.T), strict=True))  # noqa: F841
+    bound = dict(zip(columns, np.ascontiguousarray(rows.T), strict=True))  # noqa: F841
     db.execute(f"""
         INSERT INTO graph_references
         SELECT file_id, line, col, words[name + 1], kind, standing,

@@ -42,6 +42,10 @@ class Edition(msgspec.Struct, frozen=True):
     next_id: int
     bytes_per_chunk: float = 0.0  # of the file when it was last compact
     listed_in: str = ""  # the name of the state folder whose root the listing describes; empty for a fresh copy
+    graph_follows: bool = False  # no name has been bound since the build
+
+    def next(self) -> "Edition":
+        return msgspec.structs.replace(self, generation=self.generation + 1)
 
 
 class NewChunk(msgspec.Struct, frozen=True, array_like=True, gc=False):

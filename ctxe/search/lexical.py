@@ -117,15 +117,17 @@ def _best_of(lists: list[tuple[Posting, float]], chunks: int) -> tuple[Rows, Flo
     if len(found := [(posting, weight) for posting, weight in lists if len(posting.rows)]) < 2:
         posting, weight = (found or lists)[0]
         return posting.rows, posting.counts * weight, np.full(len(posting.rows), weight)
-    strength = np.zeros(chunks)
-    for posting, weight in lists:
-        strength[posting.rows] = np.maximum(strength[posting.rows], weight)
-    rows, slots = np.flatnonzero(strength > 0), np.empty(chunks, np.intp)
+    has_any, slots = np.zeros(chunks, bool), np.empty(chunks, np.intp)
+    for posting, _ in found:
+        has_any[posting.rows] = True
+    rows = np.flatnonzero(has_any)
     slots[rows] = np.arange(len(rows))
-    counts = np.zeros((len(rows), 4))
-    for posting, weight in lists:
-        counts[slots[posting.rows]] = np.maximum(counts[slots[posting.rows]], posting.counts * weight)
-    return rows, counts, strength[rows]
+    counts, strength = np.zeros((len(rows), 4)), np.zeros(len(rows))
+    for posting, weight in found:
+        at = slots[posting.rows]
+        counts[at] = np.maximum(counts.take(at, axis=0), posting.counts * weight)
+        strength[at] = np.maximum(strength[at], weight)
+    return rows, counts, strength
 
 
 def _in_paths(corpus: Corpus, concept: Concept) -> tuple[Floats, Floats, Floats]:

@@ -74,13 +74,16 @@ def _current_reply(tool: Tool, request: BaseRequest, call: Call) -> BaseReply:
     return run(request, call)
 
 
-def _texts(value: object) -> Iterator[str]:
+def _texts(reply: object) -> Iterator[str]:
     """What may be a path in a reply: each string, or its part before a colon or a bracket."""
-    if isinstance(value, str):
-        yield from (value, value.partition(":")[0], value.rpartition("(")[2].partition(":")[0])
-    elif isinstance(value, dict | list | tuple):
-        for inner in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from _texts(inner)
+    values, texts = [reply], set()
+    for value in values:
+        if isinstance(value, str):
+            texts.add(value)
+        elif isinstance(value, (dict, list, tuple)):
+            values += [*value, *value.values()] if isinstance(value, dict) else value
+    for text in texts:
+        yield from (text, text.partition(":")[0], text.rpartition("(")[2].partition(":")[0])
 
 
 def read_request(shape: type[BaseRequest], arguments: Mapping[str, Any]) -> BaseRequest:

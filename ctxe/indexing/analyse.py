@@ -2,7 +2,6 @@
 
 import logging
 import os
-import struct
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -148,14 +147,14 @@ def _chunks(
                 piece.part,
                 content,
                 length=len(texts[terms.BODY]) // 8,
-                name_length=sum(len(terms.parts(word)) for word in terms.words(piece.name)),
+                name_length=sum(map(len, map(terms.parts, terms.words(piece.name)))),
             )
         )
     return chunks, _postings(fields)
 
 
 def _mark(names: Sequence[str]) -> bytes:
-    return struct.pack(f"{len(names)}q", *map(terms.term_id, map(terms.defined, names)))
+    return b"".join(map(terms.packed_term, map(terms.defined, names)))
 
 
 def _postings(fields: Sequence[bytes]) -> bytes:

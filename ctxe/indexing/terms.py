@@ -1,9 +1,12 @@
 """Text to terms, the same for the index and for a query."""
 
 import re
-import struct
+import sys
 import threading
 import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
 
 import xxhash
 
@@ -11,6 +14,8 @@ try:
     from Stemmer import Stemmer
 except ImportError:  # it has no wheel for the newest Python
     from snowballstemmer import stemmer as Stemmer
+
+K = TypeVar("K")
 
 # Each posting counts a term in four fields of one chunk, a byte for each.
 NAME, CONTEXT, DOC, BODY = range(4)
@@ -69,12 +74,14 @@ def stem(part: str) -> str:
 
 def terms(word: str) -> list[str]:
     """The stems of a word's parts, and of the whole if it has several: getUser and get_user give the same."""
-    if word.isascii() and word.isalpha() and len(word) <= MAX_WORD and word[1:].islower():  # most words
-        return [stem(word.lower())]
-    word = unaccented(word)
-    split = _parts(word) if len(word) <= MAX_WORD or not word.isascii() else []
-    whole = ["".join(split)] if len(split) > 1 and word.isascii() else []
-    return [stem(part) for part in split + whole]
+    return list(map(stem, _unstemmed(word)))
+
+
+def _unstemmed(word: str) -> list[str]:
+    if not word.isascii() and not (word := unaccented(word)).isascii():
+        return _parts(word)
+    split = " ".join(_PART.findall(word)).lower().split() if len(word) <= MAX_WORD else []
+    return [*split, "".join(split)] if len(split) > 1 else split
 
 
 def as_prose(text: str) -> list[str]:
@@ -96,29 +103,47 @@ def digest(data: bytes) -> int:
     return xxhash.xxh3_64_intdigest(data) >> 1
 
 
-class _Packed(dict[bytes, bytes]):
-    """By a run of text that holds no separator in ASCII, and so is nearly always one word."""
+class _Remembered(dict[K, bytes]):
+    """A cache whose hits are one dict look-up in C, which functools' are not."""
 
-    def __missing__(self, run: bytes) -> bytes:
+    def __init__(self, work: Callable[[K], bytes]) -> None:
+        self._work = work
+
+    def __missing__(self, key: K) -> bytes:
         if len(self) > _CACHE_WORDS:
             self.clear()
-        ids = [term_id(term) for word in words(run.decode()) for term in terms(word)]
-        self[run] = result = struct.pack(f"{len(ids)}q", *ids)
+        self[key] = result = self._work(key)
         return result
 
 
-_packed = _Packed()
+def _pack_run(run: bytes) -> bytes:
+    """A run of text holds no separator in ASCII, and so is nearly always one word."""
+    text = run.decode()
+    found = _unstemmed(text) if text.isascii() else [part for word in words(text) for part in _unstemmed(word)]
+    return b"".join(map(_by_part.__getitem__, found))
+
+
+def packed_term(term: str) -> bytes:
+    return term_id(term).to_bytes(8, sys.byteorder)
+
+
+_by_part = _Remembered[str](lambda part: packed_term(stem(part)))
+_by_run = _Remembered(_pack_run)
 
 
 def packed_terms(text: str) -> bytes:
     """The IDs of all the terms of text, as native 64-bit integers."""
     runs = text.encode(errors="replace").translate(_SEPARATORS).split()  # several times as fast as `words`
-    return b"".join(map(_packed.__getitem__, runs))
+    return b"".join(map(_by_run.__getitem__, runs))
 
 
 def path_terms(path: str) -> str:
     """The stems of a path's folders, a slash, and those of its file's name, each between spaces."""
     folder, _, name = path.rpartition("/")
     name = name.rpartition(".")[0] or name
-    sides = (" ".join(stem(part) for word in words(side) for part in parts(word)) for side in (folder, name))
-    return " {} / {} ".format(*sides)
+    return f" {_stems(folder)} / {_stems(name)} "
+
+
+@lru_cache(256)  # files come folder by folder
+def _stems(text: str) -> str:
+    return " ".join(stem(part) for word in words(text) for part in parts(word))

@@ -37,7 +37,7 @@ def resolve(platform: str, python: str, *arguments: str, given: str = "") -> str
 
 def check(case: tuple[str, str]) -> str:
     try:
-        pins = resolve(*case, str(PROJECT), "--extra", "code")
+        pins = resolve(*case, str(PROJECT), "--extra", "code", "--extra", "onnx")
         resolve(*case, "-", "--no-deps", "--only-binary", ":all:", "--offline", given=pins)
     except subprocess.CalledProcessError as error:
         problem = " ".join(error.stderr.partition("hint:")[0].split())

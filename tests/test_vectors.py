@@ -4,16 +4,19 @@ import json
 import os
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 from scripted import until
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from ctxe.config import load_settings
 from ctxe.indexing.jobs import VECTORS
 from ctxe.indexing.vectors import coverage
+from ctxe.models import embeddings
+from ctxe.system.errors import CtxeError
 from ctxe.system.locks import try_lock
 
 FILES = {"a.py": "def feline(): ...\n", "b.py": "def canine(): ...\n", "c.py": "def other(): ...\n"}
@@ -89,7 +92,31 @@ def test_a_damaged_vector_file_is_filled_again(pets):
     assert best(pets, "puppy") == ("hybrid", "good", ["canine"])
 
 
-@pytest.mark.skipif(not find_spec("onnxruntime"), reason="without it the default model is not downloaded at all")
+def test_the_default_model_is_made_from_the_token_table_of_a_sentence_model(repo, tmp_path, monkeypatch):
+    hub = tmp_path / "hub" / f"models--{embeddings.DEFAULT_SOURCE.replace('/', '--')}"
+    (hub / "snapshots").mkdir(parents=True)
+    (hub / "refs").mkdir()
+    (hub / "refs/main").write_text(commit := "c" * 40)
+    meanings = [[f"reserved{number}" for number in range(1995)], *MEANINGS]
+    weights = Path(make_model(hub / "snapshots" / commit, meanings), "model.safetensors")
+    save_file({"embeddings.word_embeddings.weight": load_file(weights)["embeddings"]}, weights)
+    monkeypatch.setenv("HF_HUB_CACHE", str(hub.parent))
+    monkeypatch.delenv("CTXE_EMBEDDINGS")
+    done = (pets := repo(FILES)).cli("index", "--wait")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert best(pets, "kitten") == ("hybrid", "good", ["feline"])
+
+
+def test_without_onnxruntime_only_a_model_that_needs_it_is_refused(pets, tmp_path, monkeypatch):
+    monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
+    (tmp_path / "model/model.onnx").write_bytes(b"")
+    with pytest.raises(CtxeError, match="its `onnx` extra"):
+        pets.call("vector_search", query="kitten")
+    assert best(pets, "feline") == ("lexical", "good", ["feline"])
+    (tmp_path / "model/config.json").write_text('{"model_type": "model2vec"}')
+    assert embeddings.find_embedder(load_settings().embeddings).weights == "model.safetensors"
+
+
 def test_with_no_network_search_works_and_says_it_is_lexical(repo, monkeypatch):
     pets = repo(FILES)
     monkeypatch.delenv("CTXE_EMBEDDINGS")

@@ -18,10 +18,12 @@ from ctxe.roots.workspace import data_home
 from ctxe.system.disk import private_folder, write_atomically
 from ctxe.system.errors import CtxeError
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_MODEL = "static-MiniLM"
+DEFAULT_SOURCE = "sentence-transformers/all-MiniLM-L6-v2"  # token_table.py makes it from this
 REMOTE_PREFIX = "litellm:"
 MAX_TOKENS = 96  # a chunk's name, doc and first statements; the cost grows faster than the length
-_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx", "model.safetensors")
+_STATIC = "model.safetensors"
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx", _STATIC)
 _POOLING = "1_Pooling/config.json"
 _BATCH = 16
 
@@ -58,8 +60,6 @@ def find_embedder(settings: EmbeddingSettings) -> Embedder | None:
     """The chosen model if it is ready for use. This never goes to the network."""
     if not (name := model_name(settings)):
         return None
-    if name == DEFAULT_MODEL and not find_spec("onnxruntime"):
-        raise EmbeddingError(f"{name} needs onnxruntime, which is not installed. Install it, or choose a static model.")
     if name.startswith(REMOTE_PREFIX):
         return Embedder(name, _digest(name, settings.api_base), api_base=settings.api_base)
     if _is_folder(name):
@@ -68,7 +68,12 @@ def find_embedder(settings: EmbeddingSettings) -> Embedder | None:
         folder = Path(os.fsdecode(pointer.read_bytes()))
     else:
         return None
-    weights = next((file for file in _WEIGHTS if (folder / file).is_file()), None)
+    weights = next((file for file in _weights_for(folder) if (folder / file).is_file()), None)
+    if weights and weights != _STATIC and not find_spec("onnxruntime"):
+        raise EmbeddingError(
+            f"{name} is an ONNX model, and onnxruntime is not installed. Install ctxe with its `onnx` extra "
+            "(`uv tool install '.[onnx]'`), or unset embeddings.model and CTXE_EMBEDDINGS and run `ctxe index`."
+        )
     if weights and (folder / "tokenizer.json").is_file():
         status = (folder / weights).stat()
         version = status.st_mtime_ns if _is_folder(name) else folder.name  # the hub names a folder by its commit
@@ -78,35 +83,49 @@ def find_embedder(settings: EmbeddingSettings) -> Embedder | None:
     return None
 
 
+def _weights_for(folder: Path) -> Sequence[str]:
+    """The files that may hold a model's weights, best first. A static model's ONNX copy is not needed."""
+    is_static = (config := folder / "config.json").is_file() and b'"model2vec"' in config.read_bytes()
+    return [_STATIC] if is_static else _WEIGHTS
+
+
 def download(settings: EmbeddingSettings, announce: Callable[[str], None]) -> Embedder:
     """Get the chosen model from the Hugging Face hub, or from its cache on this machine."""
     name = model_name(settings) or ""
+    source = DEFAULT_SOURCE if name == DEFAULT_MODEL else name
+    wanted: Sequence[str] = [_STATIC] if name == DEFAULT_MODEL else _WEIGHTS
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import EntryNotFoundError
 
+    from ctxe.models.token_table import make_static
+
     def get(file: str) -> Path | None:
         try:
-            return Path(hf_hub_download(name, file))
+            return Path(hf_hub_download(source, file))
         except EntryNotFoundError:
             return None
 
     try:
-        cached = [try_to_load_from_cache(name, file) for file in ("tokenizer.json", *_WEIGHTS)]
+        cached = [try_to_load_from_cache(source, file) for file in ("tokenizer.json", *wanted)]
         if isinstance(cached[0], str) and any(isinstance(path, str) for path in cached[1:]):
             folder = Path(cached[0]).parent
         else:
-            announce(f"Downloading the embedding model {name} from huggingface.co. CTXE_EMBEDDINGS=off skips this.")
-            folder = Path(hf_hub_download(name, "tokenizer.json")).parent
-            if not any(map(get, _WEIGHTS)):
-                raise FileNotFoundError("it has no ONNX or static weights")
+            announce(f"Downloading the embedding model {source} from huggingface.co. CTXE_EMBEDDINGS=off skips this.")
+            folder = Path(hf_hub_download(source, "tokenizer.json")).parent
             if name != DEFAULT_MODEL:
+                get("config.json")
                 get(_POOLING)
+                wanted = _weights_for(folder)
+            if not any(map(get, wanted)):
+                raise FileNotFoundError("it has no ONNX or static weights")
+        if name == DEFAULT_MODEL:
+            folder = make_static(folder, _pointer(name).with_name(f"{name}-{folder.name}"))
     except Exception as error:  # the hub's client passes on the errors of several libraries
         raise EmbeddingError(
-            f"Could not get {name} ({str(error).splitlines()[0][:120]}). Run `ctxe index` again when you are online, "
+            f"Could not get {source} ({str(error).splitlines()[0][:120]}). Run `ctxe index` again when you are online, "
             "or set embeddings.model to a folder."
         ) from error
     private_folder(_pointer(name).parent)
@@ -185,9 +204,15 @@ def _static(weights: Path, tokenizer: Any) -> Encoder:
     table = tensors.get("embeddings", tensors.get("embedding.weight"))
     if table is None:
         raise ValueError("its weights are for torch, and it has no ONNX copy")
-    table = table[tensors["mapping"]] if "mapping" in tensors else table
-    table = table.astype(np.float32) * (tensors["weights"][:, None] if "weights" in tensors else 1)
-    return lambda texts: np.array([table[tokenizer.encode(it, add_special_tokens=False).ids].sum(0) for it in texts])
+    rows = tensors.get("mapping", np.arange(len(table)))
+    scales = tensors.get("weights", np.ones(len(rows))).astype(np.float32)
+
+    def encode(text: str) -> Vectors:
+        ids = tokenizer.encode(text, add_special_tokens=False).ids
+        summed: Vectors = scales[ids] @ table[rows[ids]].astype(np.float32)
+        return summed
+
+    return lambda texts: np.array([encode(text) for text in texts])
 
 
 def _remote(embedder: Embedder, texts: Sequence[str]) -> Vectors:

@@ -26,4 +26,4 @@ def is_weak(query: Query, found: Matches, cosines: Floats | None, rows: Rows, fi
         return 6.5 * covered + 3.3 * words + 4.0 * named < 8.6
     usual = float(np.nanmedian(cosines))  # some models put every pair of texts close together
     nearest = (float(np.nanmax(cosines[rows])) - usual) / max(1 - usual, 1e-6)
-    return 4.0 * covered + 1.6 * words + 2.5 * named + 12.0 * nearest < 10.0
+    return 4.0 * covered + 1.6 * words + 2.5 * named + 12.0 * nearest < 9.25

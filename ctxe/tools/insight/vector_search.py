@@ -29,7 +29,9 @@ class Request(BaseRequest, frozen=True, kw_only=True):
     """Find code by embedding similarity alone, with filters. semantic_search usually ranks better."""
 
     query: Annotated[str, Meta(description="What the code does.")]
-    similarity_threshold: Annotated[float, Meta(ge=0, le=1, description="Least cosine. 0.4-0.6 is a good match.")] = 0.3
+    similarity_threshold: Annotated[float, Meta(ge=0, le=1, description="Least cosine. Above 0.6 is a good match.")] = (
+        0.3
+    )
     limit: Limit = 10
     symbol_types: Kinds = []
     enable_type_boost: Annotated[bool, Meta(description="Order functions and types a little higher.")] = True

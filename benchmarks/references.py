@@ -7,7 +7,7 @@ DIR holds the oracles. Their answers are kept there, so only the first run is sl
     npm install --prefix DIR typescript@5 @types/node@20 pyright intelephense
     python -m venv DIR/venv && DIR/venv/bin/pip install jedi pytest werkzeug jinja2 click itsdangerous blinker
     micromamba create -y -p DIR/go -c conda-forge go-nocgo
-    for package in dotnet-sdk kotlin dart-sdk; do micromamba create -y -p DIR/$package -c conda-forge $package; done
+    for each in dotnet-sdk kotlin dart-sdk elixir; do micromamba create -y -p DIR/$each -c conda-forge $each; done
     echo 3.12.1 > DIR/dart-sdk/version    # its server needs this file, which the package lacks
     apt-get install golang-github-gin-gonic-gin-dev golang-github-spf13-cobra-dev golang-github-stretchr-testify-dev
     apt-get install default-jdk-headless clangd rust-web-analyzer rust-web-src
@@ -66,7 +66,7 @@ def prepared(name: str, scratch: Path) -> Path:
 def oracle(language: str, root: Path, tools: Path) -> dict:
     kept = tools / "answers" / f"{root.name}.json"
     kept.parent.mkdir(exist_ok=True)
-    if not kept.exists() and language in ("java", "csharp", "kotlin", *servers.ENDINGS):
+    if not kept.exists() and language in ("java", "csharp", "kotlin", "elixir", *servers.ENDINGS):
         kept.write_text((servers if language in servers.ENDINGS else compilers).answer(language, root, tools))
     if not kept.exists():
         if (root / "go.mod").exists():

@@ -11,7 +11,8 @@ from graph_fixtures import CASES, MARKS, Workbench
 
 
 def spelled(symbol, like):
-    return f"{symbol.path + ':' if ':' in like else ''}{symbol.qualified}{f'@{symbol.line}' if '@' in like else ''}"
+    line = f"@{symbol.line}" if like.rpartition("@")[2].isdecimal() else ""
+    return f"{symbol.path + ':' if ':' in like else ''}{symbol.qualified}{line}"
 
 
 @pytest.mark.parametrize("case", CASES)

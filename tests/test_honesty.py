@@ -78,7 +78,7 @@ TYPESCRIPT = {"pay.ts": "export function pay(cents: number) {}\n", "use.ts": "im
         (C, "int cents", "char *cents", [], ["use.c:2"]),
         (KOTLIN, "Int", "Int, fee: Int", ["use.kt:2"], []),
         (KOTLIN, "Int", "String", [], ["use.kt:2"]),
-        (RUBY, "cents", "cents, fee", [], ["use.rb:2"]),
+        (RUBY, "cents", "cents, fee", ["use.rb:2"], []),
         (TYPESCRIPT, "function", "async function", [], ["use.ts:2"]),
     ],
 )

@@ -1,10 +1,11 @@
-"""A folder's symbols and their uses, from javac, Roslyn or the Kotlin compiler.
+"""A folder's symbols and their uses, from javac, Roslyn, or the compilers of Kotlin and Elixir.
 
 Each program prints a line for each declaration and each use: its kind or "use", the symbol's number, its name, the file
-and the line, with tabs between.
+and the line, with tabs between. "unresolved" stands in place of "use" where the compiler does not look.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -30,6 +31,9 @@ def _command(language: str, root: Path, tools: Path, build: Path) -> list:
         return _roslyn(root, tools, build)
     if language == "java":
         return ["java", HERE / "Javac.java", root]
+    if language == "elixir":
+        path = f"PATH={tools}/elixir/bin:{os.environ['PATH']}"
+        return ["env", path, "elixir", HERE / "tracer.exs", root]
     library = tools / "kotlin/libexec/kotlin/lib"
     return ["java", "-cp", library / "kotlin-compiler.jar", HERE / "Kotlinc.java", root, library]
 
@@ -43,8 +47,8 @@ def answer(language: str, root: Path, tools: Path) -> str:
         kind, number, name, file, row = line.split("\t")
         place = [Path(file).relative_to(root).as_posix(), int(row)]
         files.add(place[0])
-        symbol = symbols.setdefault(number, {"name": name, "declared": [], "uses": []})
-        symbol["uses" if kind == "use" else "declared"].append(place)
-        if kind != "use":
+        symbol = symbols.setdefault(number, {"name": name, "declared": [], "uses": [], "unresolved": []})
+        symbol[{"use": "uses", "unresolved": kind}.get(kind, "declared")].append(place)
+        if kind not in ("use", "unresolved"):
             symbol["kind"] = kind
     return json.dumps({"files": sorted(files), "symbols": [each for each in symbols.values() if each["declared"]]})

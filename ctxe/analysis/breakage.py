@@ -7,7 +7,7 @@ import sys
 import tomllib
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -18,9 +18,10 @@ from ctxe.analysis.withdrawn import broken_imports, may_withdraw, stranded_reque
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.indexing.view import Index
 from ctxe.languages import family_of
+from ctxe.languages.parts import syntax_of
 from ctxe.query.uses import SURE, best_first, uses_of
 from ctxe.syntax.arity import arguments, misfit, parameters
-from ctxe.syntax.definitions import Definition, Parameters
+from ctxe.syntax.definitions import NAMESPACE_KINDS, Definition, Parameters
 from ctxe.syntax.parsing import syntax_errors
 
 MAX_SYNTAX_ERRORS = 5  # in one file: the later ones mostly follow from the first
@@ -87,6 +88,16 @@ def leftovers(index: Index, change: Change, removed: Definition) -> list[tuple[R
     family = family_of(change.before.language) if change.before else ""
     sites, broken = _unbound(index, removed.name, family)
     owner = removed.qualified.rpartition(".")[0].rpartition(".")[2]
+    if is_global := syntax_of(family).is_global:
+        if is_global(change.path, removed):
+            return [(site, True) for site in sites if _names_in_full(site, removed, owner, index.lines(site.path))]
+        sites = [site for site in sites if _may_mean(index, site, change, removed, owner)]
+    return _meant(index, change, sites, broken, owner, family)
+
+
+def _meant(
+    index: Index, change: Change, sites: list[Reference], broken: set[str], owner: str, family: str
+) -> list[tuple[Reference, bool]]:
     folder, module = change.path.rpartition("/")[0], _module_name(change.path, family)
     lines_of = cache(index.lines)
     found = []
@@ -104,6 +115,28 @@ def leftovers(index: Index, change: Change, removed: Definition) -> list[tuple[R
         elif site.confidence == "missing":
             found.append((site, not owner))
     return found
+
+
+def _names_in_full(site: Reference, removed: Definition, owner: str, lines: Sequence[str]) -> bool:
+    """Or by its last name alone, inside its namespace."""
+    if site.confidence == "external":
+        return site.origin == removed.qualified
+    return site.confidence != "unknown" and (not owner or any(re.search(rf"\b{owner}\b", line) for line in lines))
+
+
+def _may_mean(index: Index, site: Reference, change: Change, removed: Definition, owner: str) -> bool:
+    """With no imports to go by, and libraries that lend many names, that a file mentions the owner says little."""
+    if removed.kind in NAMESPACE_KINDS and site.confidence != "missing":
+        return site.path == change.path and site.confidence == "undeclared"  # the others mean a library's
+    if not owner or site.confidence == "missing":
+        return True
+    if removed.kind == "function" and site.kind == "value":  # a key of a map
+        return False
+    receiver = _receiver(index.lines(site.path)[site.line - 1], site.column)
+    if receiver is not None or site.path == change.path:
+        return not receiver or not receiver[0].isupper() or receiver == owner
+    takes_in = re.compile(rf"(?:<|\b(?:include|extend|prepend|import|use)) +[\w.:]*\b{re.escape(owner)}\b")
+    return any(map(takes_in.search, index.lines(site.path)))
 
 
 def _unbound(index: Index, name: str, family: str) -> tuple[list[Reference], set[str]]:

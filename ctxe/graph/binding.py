@@ -142,7 +142,7 @@ def _bound(
         symbol = r.declared(sym)
         kind = _kind_of_call(unit.rules, symbol, site.name) if site.kind == f.AS_CALL else site.kind
         if not unit.rules.complete:
-            standing = rows.HIGH if sym.unit is unit or unit.rules.nests_by_name else rows.LIKELY
+            standing = rows.HIGH if sym.unit is unit else rows.LIKELY
         elif unit.rules.declares_apart and sym.unit is not unit:
             standing = rows.LIKELY if len({each.unit for each in found}) > 1 else max(standing, rows.HIGH)
         shift = on.is_class and symbol.kind == "method" and not symbol.flags & f.STATIC
@@ -222,6 +222,8 @@ def _unbound(r: Resolver, unit: Unit, named: f.Packed, hits: list[Hit], site: f.
 
 def _no_symbol(unit: Unit, named: f.Packed, hits: list[Hit], site: f.Site) -> list[Outcome]:
     """It is from outside, or a module, or a variable that is no symbol."""
+    if hits[0].origin:
+        return [Outcome(0, rows.EXTERNAL, site.kind, hits[0].origin)]
     for value in (value for hit in hits for value in hit.values):
         if type(value) is v.Method:
             return [Outcome(0, rows.EXTERNAL, site.kind, f"{value.of.name}.{value.name}")]

@@ -1,6 +1,6 @@
 """The languages that are bound within a file, and across files only by name."""
 
-from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Sym, Unit
+from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
 from ctxe.graph.paths import join
 from ctxe.syntax import facts as f
 from ctxe.syntax.definitions import NAMESPACE_KINDS
@@ -35,12 +35,6 @@ class ByName(Rules):
         if (as_type or name[:1].isupper()) and len(r.project.ids(key)) == 1:
             return [Hit(r.project.keyed(key)[0])]
         return []
-
-    def in_module(self, r: Resolver, module: Unit | str, name: str) -> list[Hit]:
-        if name != f.MAIN_CLASS or isinstance(module, str):
-            return super().in_module(r, module, name)
-        r.project.consulted.add((module.id, f.MAIN_CLASS))
-        return [Hit(Sym(module, at)) for at, it in enumerate(module.symbols) if it.kind == "class"][:1]
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         keys = super().keys(path, outline, symbol, owner)

@@ -28,7 +28,6 @@ def _by_name(outline: Outline) -> dict[str, list[object]]:
         digests.append(hash(repr(meaning)))  # as text, since -1 and -2 have one hash
     wildcards = {ids[table]: [digests[each] for each in modules] for table, modules in outline.wildcards.items()}
     found: dict[str, list[object]] = {"*": [outline.package, outline.manifest, outline.keys, wildcards]}
-    found[f.MAIN_CLASS] = [next((symbol.id for symbol in outline.symbols if symbol.kind == "class"), None)]
     for at, s in enumerate(outline.symbols):
         typed = [[digests[each] for each in group] for group in ((s.value, s.owner, s.text), s.bases, s.generics)]
         placed = (s.id, ids[s.container], ids[s.primary], at in outline.tables)

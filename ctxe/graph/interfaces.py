@@ -108,6 +108,7 @@ class Hit(msgspec.Struct, frozen=True, eq=False):
     substitutions: Substitutions = ()
     values: Values = ()
     is_doubtful: bool = False  # the symbol is only likely
+    origin: str = ""  # the name of a library's method whose result these values are
 
 
 Token = tuple[int, str]  # (file id, name) for a name in a file, and (0, key) for a key or a path
@@ -169,7 +170,6 @@ class Rules(ABC):
     derefs = False  # traits and Deref lend members
     has_extensions = False
     declares_apart = False  # a function is declared in one place and defined in another, and includes are not certain
-    nests_by_name = False  # a class is a namespace that other files add to, and what is found through it is sure
     accessors = False  # a field may be reached through a getter's name, or a getter through a field's
     imports_symbols = False  # an import names a symbol, and its file is known only through that
     plain_items = False  # `first()` of a collection is an item, not an option

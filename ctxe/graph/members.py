@@ -45,7 +45,7 @@ def in_scope(r: Resolver, unit: Unit, name: str, scope: int, as_type: bool) -> l
     while position >= 0:
         symbol = r.declared(sym := Sym(unit, position))
         hits: list[Hit] = []
-        if symbol.kind == "module" or rules.nests_by_name or (symbol.kind not in TYPE_KINDS and not rules.complete):
+        if symbol.kind == "module" or (symbol.kind not in TYPE_KINDS and not rules.complete):
             hits = in_table(r, unit, position, name) or rules.in_namespace(r, sym, name)
         if not hits and rules.implicit_receiver:
             holders = (v.Instance(sym),) if symbol.kind in TYPE_KINDS else r.evaluate(unit, symbol.owner)

@@ -31,7 +31,7 @@ def bind_relations(r: Resolver, unit: Unit, body: Body) -> list[tuple[int, int, 
 def _standing(unit: Unit, parent: Sym, is_written: bool) -> int:
     if unit.rules.complete:
         return rows.EXACT if is_written else rows.HIGH
-    return rows.HIGH if parent.unit is unit or unit.rules.nests_by_name else rows.LIKELY
+    return rows.HIGH if parent.unit is unit else rows.LIKELY
 
 
 def _implied(r: Resolver, interface: Sym) -> _Found:

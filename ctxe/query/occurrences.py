@@ -33,7 +33,8 @@ _WORDING = {
 }
 _CONFIGURATION = frozenset({"json", "yaml", "toml", "ini", "xml", "terraform"})
 _TEMPLATE = re.compile(
-    r"\.(?:html?|j2|jinja2?|twig|erb|hbs|ejs|njk|cshtml|razor|xaml|tmpl|gohtml|jsp|liquid|blade\.php)$"
+    r"\.(?:html?|j2|jinja2?|twig|erb|h?eex|haml|slim|hbs|ejs|njk|cshtml|razor|xaml|tmpl|gohtml|jsp|liquid"
+    r"|blade\.php)$"
 )
 _STANDARD_TYPES = frozenset("list map record tuple future option lock string object function builtin".split())
 MAX_PARSED = 40  # files. In the rest, strings and comments are not told from code.

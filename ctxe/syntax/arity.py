@@ -87,9 +87,12 @@ def _is_no_parameter(parsed: Parsed, parameter: "Node") -> bool:
 
 def arguments(parsed: Parsed, line: int, column: int) -> Arguments | None:
     """What is passed to the name at line and byte column. None when it is not plainly called."""
-    if (name := parsed.at(line, column)) and parsed.syntax.passes:
-        return parsed.syntax.passes(parsed, name)
-    if not name or not (call := _around_callee(name)):
+    name = parsed.at(line, column)
+    return (parsed.syntax.passes or _as_passed)(parsed, name) if name else None
+
+
+def _as_passed(parsed: Parsed, name: "Node") -> Arguments | None:
+    if not (call := _around_callee(name)):
         return None
     suffix = next((child for child in call.children if child.type == "call_suffix"), call)
     listing = next((child for child in suffix.children if child.type in _ARGUMENT_LISTS), None)
@@ -126,8 +129,8 @@ def _label(parsed: Parsed, argument: "Node") -> str:
 
 def misfit(takes: Parameters, passes: Arguments, passes_receiver: bool = False) -> str | None:
     """Why the call cannot work, or None."""
-    if takes.named_as_one and passes.named:
-        passes = replace(passes, positional=passes.positional + 1, named=())
+    if takes.named_as_one:
+        passes = replace(passes, positional=passes.positional + bool(passes.named), named=())
     count = passes.positional - (takes.receiver and passes_receiver and passes.positional > 0)
     slots = [parameter for parameter in takes.listed if parameter.by_position]
     if count > len(slots) and not takes.more_positional:

@@ -15,7 +15,7 @@ from ctxe.syntax.parsing import Captures, Parsed, Syntax, run_query
 from ctxe.syntax.reader import Reader, Reference
 
 _KINDS = {"call": f.AS_CALL, "new": f.AS_NEW, "type": f.AS_TYPE, "inherit": f.AS_BASE, "value": f.AS_VALUE}
-_SELF = frozenset({"this", "self", "Self", "__MODULE__"})
+_SELF = frozenset({"this", "self", "Self"})
 _SUPER = frozenset({"super"})
 _CONSTRUCTORS = frozenset({"initialize", "init"})
 
@@ -65,7 +65,7 @@ def _receiver(r: Reader, node: Node, holder: int, scope: Expr, syntax: Syntax) -
     names_a_type = written[:1].isupper() or syntax.variables_are_modules
     if not names_a_type or not written.replace(".", "").isidentifier():
         return NOTHING
-    return _path(written if syntax.modules_are_types else written.rpartition(".")[2], scope)
+    return _path(written.rpartition(".")[2], scope)
 
 
 def _matches(r: Reader, parsed: Parsed) -> list[tuple[Node, str, Captures]]:

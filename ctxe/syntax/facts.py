@@ -19,7 +19,6 @@ SELF = "this"  # the type variable that stands for the receiver
 # Members that have no name in the source.
 CONSTRUCTOR, CALLED, INDEXED, ASSIGNED, IMPLEMENTATION = "<new>", "()", "[]", "=", "<impl>"
 LIBRARY = "<library>"  # that a Dart file is a part of
-MAIN_CLASS = "<class>"  # of a file
 # Tables that belong to no symbol.
 FILE, EXPORTS = -1, -2
 

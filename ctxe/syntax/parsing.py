@@ -38,7 +38,7 @@ class Syntax(msgspec.Struct, frozen=True):
     docstring: Callable[[bytes, "Node"], str] = lambda source, definition: ""
     accepts: Callable[[bytes, Captures], bool] = lambda source, captures: True  # a match that has @wrapped
     owners_have_modules: bool = False  # of the type that a method is written outside of, only the last name counts
-    modules_are_types: bool = False  # their functions are methods, and a type is named through them
+    modules_are_types: bool = False  # their functions are methods
     variables_are_modules: bool = False  # a function may be called on any name, and not only on one with a capital
     overloads: bool = False  # methods of one name are different methods
     # What a function takes, from its node and its parameters' node. None if that does not settle what a call must pass.
@@ -47,6 +47,8 @@ class Syntax(msgspec.Struct, frozen=True):
     declares: Callable[["Parsed", "Node"], Parameters | None] | None = None
     passes: Callable[["Parsed", "Node"], Arguments | None] | None = None
     writes: Callable[["Parsed", "Node"], bool] | None = None
+    # Where a class or a module needs no import: whether this one, in this file, is the only one of its name.
+    is_global: Callable[[str, Definition], bool] | None = None
     spreads_results: bool = False  # f(g()) passes all of g's results
     branches: str | None = None  # its decisions' node types, beside the usual ones. None if complexity is not counted.
     scoping: Literal["", "function", "block"] = ""  # of its variables, where a function's effects are worked out

@@ -1,5 +1,25 @@
 """Shell scripts."""
 
-from ctxe.syntax.parsing import Syntax
+from typing import TYPE_CHECKING
 
-SHELL = Syntax("bash", __file__)
+from ctxe.syntax.parsing import Parsed, Syntax
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_SETTING = frozenset("= := += -= *= /= %= ++ --".split())
+
+
+def writes(parsed: Parsed, name: "Node") -> bool:
+    """Whether a variable is set or unset here. A word that names one is an argument of `read` or the like."""
+    node = name.parent if name.parent is not None and name.parent.type == "subscript" else name
+    around = node.parent
+    if around is None or around.type in ("command", "unset_command") or around.child_by_field_name("variable") == node:
+        return True
+    if around.type == "variable_assignment":
+        return around.child_by_field_name("name") == node
+    beside = (node.next_sibling, node.prev_sibling if around.type == "unary_expression" else None)
+    return any(each is not None and each.type in _SETTING for each in beside) or name.type == "word"
+
+
+SHELL = Syntax("bash", __file__, writes=writes)

@@ -1,4 +1,4 @@
 (function_definition name: (_) @name) @function
-(program (variable_assignment name: (variable_name) @name) @variable)
-(program (declaration_command (variable_assignment name: (variable_name) @name)) @variable)
+[(command) (subshell) (command_substitution)] @local
+(variable_assignment name: (variable_name) @name "=") @variable
 (comment) @comment

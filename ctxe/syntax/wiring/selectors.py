@@ -9,7 +9,6 @@
 | `definition`, `class` | the symbol that is annotated or defined, and the type around it |
 | `own type` | an instance of the type, or else the module, that a call is written in |
 | `parameter` | the type of that symbol's first parameter |
-| `first receiver` | what the first call of the chain is made on |
 | `options` | a second argument that cannot be seen into, and so may say anything |
 | `arrow`, `arrow value` | the two sides of Ruby's `"path" => "pages#show"` |
 | `each` | the key of each member of the object that is mounted |
@@ -85,8 +84,6 @@ def _of_call(tree: Tree, site: Site, call: Call, selector: str) -> Part | None:
         return keyword(tree, call, word[:-1])
     if word == "receiver":
         return call.receiver
-    if word == "first":
-        return tree.first_call(call).receiver
     if word == "options":
         is_hidden = len(call.arguments) > 1 and (call.arguments[1].type != "object" or b"..." in tree.raw(call.listing))
         return "" if is_hidden else None

@@ -17,10 +17,12 @@ Pieces = list[str | Expr]
 
 STRINGS = frozenset(
     "string template_string string_literal raw_string_literal verbatim_string_literal interpreted_string_literal "
-    "interpolated_string_expression encapsed_string bare_symbol".split()
+    "interpolated_string_expression encapsed_string bare_symbol sigil".split()
 )
 _SYMBOLS = ("simple_symbol", "hash_key_symbol", "property_identifier")
-_DELIMITERS = ("string_start", "string_end", "interpolation_start", "interpolation_brace", "interpolation_quote")
+_DELIMITERS = frozenset(
+    "string_start string_end interpolation_start interpolation_brace interpolation_quote sigil_name".split()
+)
 _JOINS = ("binary_expression", "binary_operator", "additive_expression", "binary")
 _FORMATTERS = frozenset({"format", "Format", "Sprintf", "sprintf", "formatted"})
 _PLACEHOLDER = re.compile(r"%[sdv]|\{\d*\}")

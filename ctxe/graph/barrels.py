@@ -6,6 +6,7 @@ and the barrel's `LISTED` token, which counts as changed whenever the barrel is 
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ctxe.graph import values as v
@@ -31,7 +32,7 @@ def wildcards_for(r: Resolver, unit: Unit, table: int, name: str) -> Sequence[in
     wildcards = unit.outline.wildcards[table]
     if not _is_barrel(unit, table):
         return wildcards
-    listing, _ = _listing(r, unit, table)
+    listing = r.project.remember_apart((LISTED, unit.id, table), partial(_list, r, unit, table))
     r.project.consulted.update(((unit.id, LISTED), declared_anywhere(name)))
     return [wildcards[at] for at in sorted({*listing.positions.get(name, ()), *listing.unlisted})]
 
@@ -40,16 +41,11 @@ def watch(r: Resolver, unit: Unit) -> None:
     """Called while this file is bound, so that it is bound again when its lists would change."""
     for table in unit.outline.wildcards:
         if _is_barrel(unit, table):
-            _, tokens = _listing(r, unit, table)
-            r.project.consulted |= tokens
+            r.project.remember((LISTED, unit.id, table), partial(_list, r, unit, table))
 
 
 def _is_barrel(unit: Unit, table: int) -> bool:
     return unit.rules.shared_table is not None and len(unit.outline.wildcards[table]) >= _MANY
-
-
-def _listing(r: Resolver, unit: Unit, table: int) -> tuple[_Listing, set[Token]]:
-    return r.project.remember_apart((LISTED, unit.id, table), lambda: _list(r, unit, table))
 
 
 def _list(r: Resolver, unit: Unit, table: int) -> _Listing:

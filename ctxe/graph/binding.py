@@ -138,13 +138,14 @@ def _bound(
     r: Resolver, unit: Unit, site: f.Site, on: _Receiver, found: list[Sym], standing: int, call: Call
 ) -> list[Outcome]:
     outcomes: dict[int, Outcome] = {}
+    in_several_files = len(found) > 1 and len({each.unit for each in found}) > 1
     for sym in found[:_MAX_TARGETS]:
         symbol = r.declared(sym)
         kind = _kind_of_call(unit.rules, symbol, site.name) if site.kind == f.AS_CALL else site.kind
         if not unit.rules.complete:
             standing = rows.HIGH if sym.unit is unit else rows.LIKELY
         elif unit.rules.declares_apart and sym.unit is not unit:
-            standing = rows.LIKELY if len({each.unit for each in found}) > 1 else max(standing, rows.HIGH)
+            standing = rows.LIKELY if in_several_files else max(standing, rows.HIGH)
         shift = on.is_class and symbol.kind == "method" and not symbol.flags & f.STATIC
         origin = rows.THROUGH_SUPER if (shift and not unit.rules.derefs) or on.is_base else ""
         target = sym.unit.symbol_id(symbol.primary)
@@ -194,7 +195,8 @@ def _overload(r: Resolver, unit: Unit, hits: list[Hit], call: Call) -> list[Hit]
     arguments = [r.evaluate(unit, each) for each in call.arguments] if call else []
     functions = (v.functions(r.values_of([hit])) for hit in hits)
     scores = [calls.fit(r, each[0], call.count, arguments) if call and each else 0 for each in functions]
-    best = [hit for hit, score in zip(hits, scores, strict=True) if score == max(scores)]
+    highest = max(scores, default=0)
+    best = [hit for hit, score in zip(hits, scores, strict=True) if score == highest]
     symbols = [(sym.unit, r.declared(sym)) for sym in v.symbols(best)]
     if unit.rules.derefs or all(it.kind != "method" or it.flags & f.EXTENSION for _, it in symbols):
         return best  # no type is nearer than another

@@ -37,7 +37,7 @@ def members_for(r: Resolver, key: str, types: Iterable[Sym], *, loose: bool = Fa
 
 def owners_of(r: Resolver, key: str) -> Owners:
     r.project.consulted.update(((0, key), _token(key_hash(key))))
-    return r.project.remember_apart(("owners", key), lambda: _sorted(r.apart(), key))[0]
+    return r.project.remember_apart(("owners", key), lambda: _sorted(r.apart(), key))
 
 
 def watch(r: Resolver, unit: Unit) -> None:

@@ -4,7 +4,8 @@ Each look adds a token to `consulted`: `(file id, name)` for a name in a file, a
 A file is bound again when an edit changes any token that its binding consulted, even one that found nothing.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import TypeVar, cast
@@ -12,6 +13,7 @@ from typing import TypeVar, cast
 import msgspec
 import numpy as np
 
+from ctxe.graph.changes import hashed
 from ctxe.graph.interfaces import Rules, Sym, Token, Unit
 from ctxe.graph.keys import KEY_ROW, key_hash
 from ctxe.graph.paths import folders_above
@@ -23,7 +25,7 @@ T = TypeVar("T")
 decode_outline = msgspec.msgpack.Decoder(Outline).decode
 
 _KEPT_BYTES = 12_000_000  # of packed outlines; decoded, they take about ten times that
-_KEPT_TOKENS = 3_000_000  # of remembered work. In C each file adds a thousand, for all that it includes.
+_KEPT_TOKEN_BYTES = 8_000_000  # of remembered work. In C each file adds thousands, for all that it includes.
 _KEPT_KEYS = 100_000  # in C most are asked for by one file only
 
 
@@ -36,13 +38,14 @@ class StoredProject:
         rules_for: Callable[[str], Rules],
     ) -> None:
         self.consulted: set[Token] = set()
+        self._reused: set[bytes] = set()  # what the remembered work that was used had consulted, hashed
         self.files = files
         self._ids = {file.path: file.id for file in files.values()}
         self._load, self._rules_for = load, rules_for
-        self._units: dict[int, Unit] = {}
+        self._units: OrderedDict[int, tuple[Unit, int]] = OrderedDict()  # with their sizes, the last used last
         self._loaded_bytes = 0
-        self._remembered: dict[Hashable, tuple[object, set[Token]]] = {}
-        self._remembered_tokens = 0
+        self._remembered: dict[Hashable, tuple[object, bytes]] = {}
+        self._token_bytes = 0
         self._keyed: dict[str, list[int]] = {}
         ordered = sorted(keys, key=lambda file_id: files[file_id].path)  # ids depend on history, and results must not
         rows = np.frombuffer(b"".join(keys[file_id] for file_id in ordered), KEY_ROW)
@@ -50,25 +53,36 @@ class StoredProject:
         order = np.argsort(rows["hash"], kind="stable")
         # One look-up is several times as quick in a memoryview as through numpy.
         self._hashes = rows["hash"][order].data
+        # Where the hashes with each run of top bits start, since a search of them all misses the processor's cache.
+        self._shift = 63 - (bits := (len(rows) // 4).bit_length())
+        self._starts = np.bincount((rows["hash"] >> self._shift) + 1, minlength=2**bits + 1).cumsum().data
         self._symbols = (owners << LOCAL_ID_BITS | rows["id"])[order].data
 
     def begin(self) -> None:
         """Start on another file."""
-        self.consulted = set()
-        if self._loaded_bytes > _KEPT_BYTES:
-            self._units, self._loaded_bytes = {}, 0
-        if self._remembered_tokens > _KEPT_TOKENS:
-            self._remembered, self._remembered_tokens = {}, 0
+        self.consulted, self._reused = set(), set()
+        while self._loaded_bytes > _KEPT_BYTES:
+            self._loaded_bytes -= self._units.popitem(last=False)[1][1]
+        if self._token_bytes > _KEPT_TOKEN_BYTES:
+            self._remembered, self._token_bytes = {}, 0
         if len(self._keyed) > _KEPT_KEYS:
             self._keyed = {}
 
+    def tokens(self, without: int = -1) -> bytes:
+        """All that has been consulted, hashed. A file need not be told of its own edits."""
+        direct = hashed(each for each in self.consulted if each[0] != without).tobytes()
+        if not self._reused:
+            return direct
+        ordered = np.sort(np.frombuffer(b"".join([direct, *self._reused]), np.uint32))
+        return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])).tobytes()  # np.unique is slower
+
     def unit(self, file_id: int) -> Unit:
         if file_id not in self._units:
-            packed = self._load(file_id)
+            packed, file = self._load(file_id), self.files[file_id]
             self._loaded_bytes += len(packed)
-            file = self.files[file_id]
-            self._units[file_id] = Unit(file, decode_outline(packed), self._rules_for(file.language))
-        return self._units[file_id]
+            self._units[file_id] = Unit(file, decode_outline(packed), self._rules_for(file.language)), len(packed)
+        self._units.move_to_end(file_id)
+        return self._units[file_id][0]
 
     def has(self, path: str) -> bool:
         self.consulted.add((0, "/" + path))
@@ -96,10 +110,9 @@ class StoredProject:
     def ids(self, key: str) -> list[int]:
         self.consulted.add((0, key))
         if key not in self._keyed:
-            first = bisect_left(self._hashes, hashed := key_hash(key))
-            is_known = first < len(self._hashes) and self._hashes[first] == hashed
-            last = bisect_left(self._hashes, hashed + 1, first) if is_known else first
-            self._keyed[key] = self._symbols[first:last].tolist()
+            bucket = (wanted := key_hash(key)) >> self._shift
+            first = bisect_left(self._hashes, wanted, self._starts[bucket], end := self._starts[bucket + 1])
+            self._keyed[key] = self._symbols[first : bisect_right(self._hashes, wanted, first, end)].tolist()
         return self._keyed[key]
 
     def paths(self, key: str) -> list[str]:
@@ -115,18 +128,18 @@ class StoredProject:
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Do path work once for all files. The result must hold no Unit, since those are dropped and loaded again."""
-        result, tokens = self.remember_apart(key, work)
-        self.consulted |= tokens
+        result = self.remember_apart(key, work)
+        self._reused.add(self._remembered[key][1])
         return result
 
-    def remember_apart(self, key: Hashable, work: Callable[[], T]) -> tuple[T, set[Token]]:
-        """The same, but what the work consulted is handed back, and not noted for the file being bound."""
+    def remember_apart(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The same, but what the work consulted is not noted for the file being bound."""
         if key not in self._remembered:
-            outer, self.consulted = self.consulted, set()
-            self._remembered[key] = (work(), self.consulted)
-            self._remembered_tokens += len(self.consulted)
-            self.consulted = outer
-        return cast(tuple[T, set[Token]], self._remembered[key])
+            outer, self.consulted, self._reused = (self.consulted, self._reused), set(), set()
+            self._remembered[key] = (work(), tokens := self.tokens())
+            self._token_bytes += len(tokens)
+            self.consulted, self._reused = outer
+        return cast(T, self._remembered[key][0])
 
     @cached_property
     def _folders(self) -> set[str]:

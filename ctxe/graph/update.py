@@ -118,7 +118,6 @@ def bind_files(project: "StoredProject", bodies: Mapping[int, bytes]) -> Binding
 
     from ctxe.graph import barrels, owners
     from ctxe.graph.binding import Words, bind_declarations, bind_imports, bind_references, files_used
-    from ctxe.graph.changes import hashed
     from ctxe.graph.relations import bind_relations
     from ctxe.graph.resolver import FileResolver
     from ctxe.graph.rows import LIKELY
@@ -144,9 +143,7 @@ def bind_files(project: "StoredProject", bodies: Mapping[int, bytes]) -> Binding
                 bindings.ends.append((file_id, msgspec.msgpack.encode((project.files[file_id].attribute, ends))))
             barrels.watch(resolver, unit)
             owners.watch(resolver, unit)
-            bindings.consulted.append(
-                (file_id, hashed(each for each in project.consulted if each[0] != file_id).tobytes())
-            )
+            bindings.consulted.append((file_id, project.tokens(without=file_id)))
             unit.expressions = unit.outline.expressions
             del resolver
             gc.collect(0)  # only what this file made, which may hold cycles

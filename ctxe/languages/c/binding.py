@@ -42,10 +42,12 @@ def _included(project: Project, unit: Unit) -> set[str]:
     paths, seen = [unit.path], {unit.path}
     for path in paths:
         for found in project.remember(("c own includes", path), partial(_own_includes, project, path)):
-            if found not in seen and len(paths) < _MAX_INCLUDES:
+            if found not in seen:
                 paths.append(found)
                 seen.add(found)
-    return {path.rpartition(".")[0] for path in paths}
+        if len(paths) >= _MAX_INCLUDES:
+            break
+    return {path.rpartition(".")[0] for path in paths[:_MAX_INCLUDES]}
 
 
 def _by_place(project: Project, key: str) -> dict[str, list[int]]:
@@ -64,7 +66,7 @@ def _candidates(r: Resolver, unit: Unit | None, key: str) -> list[Sym]:
         return project.keyed(key) if len(ids) <= _MAX_NAMESAKES else []
     places = project.remember(("c places", key), lambda: _by_place(project, key))
     stems = project.remember(("c includes", unit.id), lambda: _included(project, unit))
-    included = [project.symbol(ids[at]) for at in sorted(at for stem in stems for at in places.get(stem, ()))]
+    included = [project.symbol(ids[at]) for at in sorted(at for stem in stems & places.keys() for at in places[stem])]
     if any(not r.declared(sym).flags & f.STUB for sym in included):
         return included
     if len(ids) <= _MAX_NAMESAKES:

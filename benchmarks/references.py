@@ -66,7 +66,7 @@ def prepared(name: str, scratch: Path) -> Path:
 def oracle(language: str, root: Path, tools: Path) -> dict:
     kept = tools / "answers" / f"{root.name}.json"
     kept.parent.mkdir(exist_ok=True)
-    if not kept.exists() and language in ("java", "csharp", "kotlin", "elixir", *servers.ENDINGS):
+    if not kept.exists() and language in ("java", "csharp", "kotlin", "elixir", "swift", "scala", *servers.ENDINGS):
         kept.write_text((servers if language in servers.ENDINGS else compilers).answer(language, root, tools))
     if not kept.exists():
         if (root / "go.mod").exists():

@@ -1,4 +1,4 @@
-"""A folder's symbols and their uses, from javac, Roslyn, or the compilers of Kotlin and Elixir.
+"""A folder's symbols and their uses, from the compiler of Java, C#, Kotlin, Elixir, Swift or Scala.
 
 Each program prints a line for each declaration and each use: its kind or "use", the symbol's number, its name, the file
 and the line, with tabs between. "unresolved" stands in place of "use" where the compiler does not look.
@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -34,6 +35,10 @@ def _command(language: str, root: Path, tools: Path, build: Path) -> list:
     if language == "elixir":
         path = f"PATH={tools}/elixir/bin:{os.environ['PATH']}"
         return ["env", path, "elixir", HERE / "tracer.exs", root]
+    if language == "swift":
+        return [sys.executable, HERE / "swiftc.py", root]
+    if language == "scala":
+        return [sys.executable, HERE / "scalac.py", root, tools / "scala3/libexec/scala3/lib/*"]
     library = tools / "kotlin/libexec/kotlin/lib"
     return ["java", "-cp", library / "kotlin-compiler.jar", HERE / "Kotlinc.java", root, library]
 

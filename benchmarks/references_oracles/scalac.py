@@ -53,7 +53,7 @@ def places(document: dict[int, list]) -> Iterator[tuple[str, bool, int]]:
 
 def main(root: Path, jars: str) -> None:
     with tempfile.TemporaryDirectory() as build:
-        options = ["-usejavacp", "-nowarn", "-source:3.0-migration", "-Xsemanticdb"]
+        options = ["-usejavacp", "-nowarn", "-source:3.3", "-color:never", "-Xsemanticdb"]
         options += ["-sourceroot", root, "-d", build, "-Ystop-after:posttyper"]
         sources = [*root.rglob("*.scala"), *root.rglob("*.java")]
         subprocess.run(["java", "-Xss8m", "-cp", jars, "dotty.tools.dotc.Main", *options, *sources], check=True)

@@ -42,7 +42,11 @@ def occurrences(library: c.CDLL, store: Path, record: str) -> list[tuple[str, st
         is_local = call("symbol_get_properties", c.c_uint64, symbol) & LOCAL
         is_generic = call("symbol_get_subkind", c.c_int, symbol) == GENERIC_PARAMETER
         is_accessor = ":" in name.partition("(")[0]
-        if kind and roles & (DEFINITION | REFERENCE) and not (roles & IMPLICIT or is_local or is_generic or is_accessor):
+        if (
+            kind
+            and roles & (DEFINITION | REFERENCE)
+            and not (roles & IMPLICIT or is_local or is_generic or is_accessor)
+        ):
             usr = call("symbol_get_usr", Text, symbol)
             found.append((kind if roles & DEFINITION else "use", usr, name.partition("(")[0], line.value))
         return True
@@ -58,9 +62,12 @@ def main(root: Path) -> None:
     swiftc = Path(shutil.which("swiftc")).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         store = Path(scratch) / "index"
-        options = ["-typecheck", "-module-name", "Main", "-package-name", "Main", "-suppress-warnings", "-o", "all.o"]
-        options += ["-index-store-path", store, "-index-ignore-system-modules"]
-        subprocess.run([swiftc.with_name("swift-frontend"), "-frontend", *options, *files.values()], cwd=scratch, check=True)
+        options = ["-typecheck", "-module-name", "Main", "-package-name", "Main", "-suppress-warnings"]
+        options += [word for name in files for word in ("-o", f"{name}.o")]
+        options += ["-index-store-path", store]
+        subprocess.run(
+            [swiftc.with_name("swift-frontend"), "-frontend", *options, *files.values()], cwd=scratch, check=True
+        )
         library = c.CDLL(swiftc.parents[1] / "lib/libIndexStore.so")
         for record in sorted(store.glob("*/records/*/*")):
             path = files.get(record.name.rpartition("-")[0])

@@ -9,7 +9,7 @@ from ctxe.graph import calls, containers, members, rows, signatures
 from ctxe.graph import values as v
 from ctxe.graph.interfaces import Hit, Resolver, Rules, Sym, Unit, Value, Values
 from ctxe.syntax import facts as f
-from ctxe.syntax.definitions import NAMESPACE_KINDS, VALUE_KINDS
+from ctxe.syntax.definitions import CALLABLE_KINDS, NAMESPACE_KINDS, VALUE_KINDS
 from ctxe.syntax.facts import Body
 
 _MAX_GUESSES = 3
@@ -59,8 +59,8 @@ def bind_references(r: Resolver, unit: Unit, body: Body, words: Words) -> NDArra
 
 def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
     kind, (number, call) = site.kind, _named(r, unit, site)
-    if kind == f.AS_DECLARATION:
-        return _definition(r, unit, number, call)
+    if kind in (f.AS_DECLARATION, f.AS_IMPLIED):
+        return _implied(r, unit, site, number) if kind == f.AS_IMPLIED else _definition(r, unit, number, call)
     as_type = kind in (f.AS_TYPE, f.AS_BASE) or (kind == f.AS_NEW and (unit.rules.overloads or not call))
     hits = r.denote(unit, number, as_type)
     found = v.with_symbols(hits if kind == f.AS_IMPORT else r.prefer(hits, as_type))
@@ -77,6 +77,13 @@ def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
         return _keyed(r, unit, site, receiver, v.symbols(found), standing)
     outcomes = _bound(r, unit, site, receiver, v.symbols(found), standing, call)
     return _narrowed(r, unit, unit.expressions[number], found[0].sym, outcomes)
+
+
+def _implied(r: Resolver, unit: Unit, site: f.Site, named: int) -> list[Outcome]:
+    """Under the name of a type, the member that is called makes one."""
+    is_bound = bool(v.symbols(r.denote(unit, named)))
+    outcomes = _outcomes(r, unit, f.Site(site.expression, f.AS_CALL, site.name)) if is_bound else []
+    return [each._replace(kind=f.AS_NEW) for each in outcomes] if site.name[:1].isupper() else outcomes
 
 
 def _narrowed(r: Resolver, unit: Unit, named: f.Packed, first: Sym | None, outcomes: list[Outcome]) -> list[Outcome]:
@@ -141,7 +148,7 @@ def _bound(
     in_several_files = len(found) > 1 and len({each.unit for each in found}) > 1
     for sym in found[:_MAX_TARGETS]:
         symbol = r.declared(sym)
-        kind = _kind_of_call(unit.rules, symbol, site.name) if site.kind == f.AS_CALL else site.kind
+        kind = _kind_of_use(unit.rules, symbol, site)
         if not unit.rules.complete:
             standing = rows.HIGH if sym.unit is unit else rows.LIKELY
         elif unit.rules.declares_apart and sym.unit is not unit:
@@ -155,6 +162,12 @@ def _bound(
     if len(found) > _MAX_TARGETS or len(on.values) >= v.MAX_ALTERNATIVES:  # it may also mean one that was cut off
         outcomes[0] = Outcome(0, rows.UNKNOWN, site.kind)
     return list(outcomes.values())
+
+
+def _kind_of_use(rules: Rules, used: f.Declared, site: f.Site) -> int:
+    if site.kind == f.AS_VALUE and rules.calls_by_naming and used.kind in CALLABLE_KINDS:
+        return f.AS_CALL
+    return _kind_of_call(rules, used, site.name) if site.kind == f.AS_CALL else site.kind
 
 
 def _kind_of_call(rules: Rules, called: f.Declared, name: str) -> int:

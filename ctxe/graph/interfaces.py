@@ -106,7 +106,7 @@ class Hit(msgspec.Struct, frozen=True, eq=False):
 
     sym: Sym | None
     substitutions: Substitutions = ()
-    values: Values = ()
+    values: Values = ()  # beside a symbol, what it is to this use
     is_doubtful: bool = False  # the symbol is only likely
     origin: str = ""  # the name of a library's method whose result these values are
 
@@ -175,6 +175,7 @@ class Rules(ABC):
     plain_items = False  # `first()` of a collection is an item, not an option
     has_open_values = False  # a variable or a function may have members put on it
     calls_through_class = False  # `Base.method(self)` passes the receiver, and a constructor's keyword may name a field
+    calls_by_naming = False  # a call needs no parentheses
     converts_by_call = False  # `Type(value)` is a conversion
     embeds = False  # the methods of a base that is no interface are hidden, not overridden
     spreads_arrays = False  # an array fits a variable list of parameters as it is
@@ -201,6 +202,10 @@ class Rules(ABC):
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
         """A name that no enclosing symbol declares."""
         return r.in_table(unit, f.FILE, name) or self.outside(name)
+
+    def in_layers(self, r: Resolver, unit: Unit, name: str, layers: f.Object[int], as_type: bool) -> list[Hit]:
+        """A name in a language that lists what is in sight of it."""
+        return []
 
     def in_namespace(self, r: Resolver, namespace: Sym, name: str) -> list[Hit]:
         """A name that another file adds to a namespace."""
@@ -245,6 +250,10 @@ class Rules(ABC):
 
     def implied(self, r: Resolver, sym: Sym) -> Iterable[tuple[Sym, list[tuple[Sym, Sym]]]]:
         """The types that implement this one without saying so, each with pairs of its members and this one's."""
+        return ()
+
+    def overrides(self, r: Resolver, unit: Unit) -> Iterable[tuple[Sym, Sym]]:
+        """This file's members with those that they override, where the bodies of their types do not tell."""
         return ()
 
     def answering(self, r: Resolver, unit: Unit, named: f.Member[int]) -> list[Sym]:

@@ -41,6 +41,8 @@ def in_table(r: Resolver, unit: Unit, table: int, name: str) -> list[Hit]:
 
 def in_scope(r: Resolver, unit: Unit, name: str, scope: int, as_type: bool) -> list[Hit]:
     rules, innermost = unit.rules, unit.expressions[scope]
+    if type(innermost) is f.Object:
+        return rules.in_layers(r, unit, name, innermost, as_type)
     position = innermost.position if type(innermost) is f.Symbol else f.FILE
     while position >= 0:
         symbol = r.declared(sym := Sym(unit, position))

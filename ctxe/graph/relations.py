@@ -24,6 +24,7 @@ def bind_relations(r: Resolver, unit: Unit, body: Body) -> list[tuple[int, int, 
                 for each in (*written, *_implied(r, Sym(unit, position)))
             ]
     found += [(function, member, rows.OVERRIDES, rows.HIGH) for function, member in _in_objects(r, unit, body)]
+    found += [(member, base, rows.OVERRIDES, rows.EXACT) for member, base in unit.rules.overrides(r, unit)]
     bound = ((unit.id, r.primary(child), r.primary(parent), kind, standing) for child, parent, kind, standing in found)
     return [row for row in dict.fromkeys(bound) if row[1] != row[2]]
 

@@ -159,7 +159,7 @@ class FileResolver:
     def values_of(self, hits: list[Hit]) -> Values:
         if len(hits) == 1:
             hit = hits[0]
-            return self.value_of(hit.sym, hit.substitutions) if hit.sym else hit.values
+            return self.value_of(hit.sym, hit.substitutions) if hit.sym and not hit.values else hit.values
         return merge(self.values_of([hit]) for hit in self.prefer(hits, False))
 
     def value_of(self, sym: Sym, substitutions: Substitutions = ()) -> Values:

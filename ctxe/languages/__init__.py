@@ -57,7 +57,7 @@ TABLE = {
     ),
     "erb": Language("erb", "ruby", FULLY, family="ruby"),
     "php": Language("php phtml", "php", FULLY, interpreters="php"),
-    "swift": Language("swift", "swift", BY_NAME),
+    "swift": Language("swift", "swift", FULLY),
     "scala": Language("scala sc sbt", "scala", BY_NAME),
     "elixir": Language("ex exs", "elixir", FULLY, interpreters="elixir"),
     "lua": Language("lua", "lua", BY_NAME, interpreters="lua"),

@@ -24,6 +24,7 @@ FILE, EXPORTS = -1, -2
 
 # The kinds of reference, in the order of graph.rows.REFERENCE_KINDS.
 AS_CALL, AS_NEW, AS_TYPE, AS_BASE, AS_DECORATOR, AS_VALUE, AS_IMPORT, AS_STRING, AS_RESOURCE = range(9)
+AS_IMPLIED: Final = 97  # a call of a member that is not written, such as `apply`: nothing, unless it binds
 AS_DECLARATION: Final = 98  # a prototype in C or C++: an import of its definition, and nothing if there is none
 AS_KEY: Final = 99  # a key or keyword that may name a field: a value if it binds, and nothing if not
 
@@ -60,7 +61,7 @@ class Symbol(_Fact, frozen=True, tag=1):
 
 class Name(_Fact, Generic[E], frozen=True, tag=2):
     name: str
-    scope: E  # the Symbol that it is written in
+    scope: E  # the Symbol that it is written in; or an Object of the layers of names around it, innermost first
 
 
 class Member(_Fact, Generic[E], frozen=True, tag=3):
@@ -141,7 +142,7 @@ class Function(_Fact, Generic[E], frozen=True, tag=17):
     variables: tuple[E, ...] = ()
     fewest: int = 0  # arguments
     most: int = -1
-    names: tuple[str, ...] = ()  # of a constructor's parameters
+    names: tuple[str, ...] = ()  # of a constructor's parameters, or the labels that a call must write
 
 
 class Object(_Fact, Generic[E], frozen=True, tag=18):

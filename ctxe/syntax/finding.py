@@ -41,7 +41,7 @@ def definitions(parsed: Parsed) -> list[Definition]:
     matches, leading = _matches(parsed)
     found: list[Definition] = []
     named: set[int] = set()
-    variables: set[tuple[int, str]] = set()
+    variables: set[tuple[int, str, str]] = set()
     around = [(len(parsed.source) + 1, -1, "", False)]  # end byte, definition, lent owner, whether variables are local
     for start, negative_end, _, _, kind, captures in matches:
         while around[-1][0] <= start:
@@ -61,9 +61,9 @@ def definitions(parsed: Parsed) -> list[Definition]:
             continue
         owner = written or owner
         if kind == "variable":
-            if (parent, name) in variables:
+            if (parent, owner, name) in variables:
                 continue
-            variables.add((parent, name))
+            variables.add((parent, owner, name))
         named.add(name_node.start_byte)
         while parent >= 0 and _is_sibling(found[parent], start, -negative_end, kind):
             parent = found[parent].parent

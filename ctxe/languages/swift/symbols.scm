@@ -4,7 +4,9 @@
 (class_declaration name: (type_identifier) @name) @class
 (protocol_declaration name: (_) @name) @interface
 (typealias_declaration "typealias" . (type_identifier) @name) @type
-(function_declaration name: (simple_identifier) @name) @function
+(associatedtype_declaration "associatedtype" . (type_identifier) @name) @type
+(function_declaration
+  name: [(simple_identifier) (custom_operator) "==" "!=" "<" ">" "<=" ">=" "+" "-" "*" "/" "%" "+=" "-=" "*=" "/="] @name) @function
 (protocol_function_declaration name: (simple_identifier) @name) @method
 (init_declaration "init" @name) @method
 (deinit_declaration "deinit" @name) @method
@@ -12,5 +14,5 @@
 (property_declaration name: (pattern bound_identifier: (_) @name)) @variable
 (protocol_property_declaration name: (pattern bound_identifier: (_) @name)) @field
 (enum_entry name: (simple_identifier) @name) @constant
-[(lambda_literal) (computed_property)] @local
+[(statements) (computed_property)] @local
 [(comment) (multiline_comment)] @comment

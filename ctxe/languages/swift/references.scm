@@ -1,7 +1,0 @@
-(import_declaration (identifier) @import)
-(inheritance_specifier (user_type (type_identifier) @inherit))
-(call_expression . (simple_identifier) @call)
-(call_expression . (navigation_expression target: (_) @receiver suffix: (navigation_suffix suffix: (simple_identifier) @call)))
-(parameter name: (simple_identifier) @local)
-(pattern bound_identifier: (_) @local)
-(user_type (type_identifier) @type)

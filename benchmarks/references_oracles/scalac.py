@@ -3,6 +3,8 @@
     python scalac.py FOLDER JARS
 
 It prints the lines that compilers.py reads. A class and its companion are one symbol, as they are to ctxe.
+A named argument of a constructor is a use of its field. The compiler does not record the calls that are implied, so
+constructors, `apply` and the like are left out.
 """
 
 import re
@@ -15,6 +17,8 @@ from pathlib import Path
 
 # As in semanticdb.proto.
 KINDS = {3: "method", 6: "method", 7: "type", 10: "class", 13: "class", 14: "trait"}
+IMPLIED = ("<init>", "apply", "unapply", "unapplySeq", "update")
+_ARGUMENT = re.compile(r"(?:#`<init>`|#copy|\.apply)\(\)\.\((\w+)\)$")
 DEFINITION, VAL_OR_VAR = 2, 0x400 | 0x800
 
 
@@ -40,15 +44,17 @@ def first(fields: dict[int, list], number: int, otherwise: object = 0):
     return fields[number][0] if fields[number] else otherwise
 
 
-def places(document: dict[int, list]) -> Iterator[tuple[str, bool, int]]:
-    """Each symbol that is written, whether it is defined there, and its line; and each `apply` that is implied."""
+def places(document: dict[int, list], lines: list[str]) -> Iterator[tuple[str, bool, int]]:
+    """Each symbol that is written, whether it is defined there, and its line."""
     for each in map(message, document[6]):
-        span = message(first(each, 1, b""))
-        if (first(span, 1), first(span, 2)) != (first(span, 3), first(span, 4)):
-            yield each[2][0].decode(), first(each, 3) == DEFINITION, first(span, 1) + 1
-    for each in map(message, document[12]):
-        for applied in re.findall(rb"[a-z][\w/#.$]+[.#](?:un)?apply(?:Seq)?\((?:\+\d+)?\)\.", each[2][0]):
-            yield applied.decode(), False, first(message(first(each, 1, b"")), 3) + 1
+        span, symbol = message(first(each, 1, b"")), each[2][0].decode()
+        line, is_defined = first(span, 1), first(each, 3) == DEFINITION
+        written = lines[line][first(span, 2) : first(span, 4)]
+        if not is_defined and (made := re.fullmatch(r"(.*\b(\w+)#)`<init>`\(\)\.", symbol)) and made[2] in lines[line]:
+            yield made[1], False, line + 1  # all that is recorded of `new Box(…)` when its type is inferred
+        elif written and not (written == "self" and symbol.endswith("#")):
+            is_named = not is_defined and lines[line][first(span, 4) :].lstrip().startswith("=")
+            yield _ARGUMENT.sub(r"#\1.", symbol) if is_named else symbol, is_defined, line + 1
 
 
 def main(root: Path, jars: str) -> None:
@@ -61,14 +67,19 @@ def main(root: Path, jars: str) -> None:
         documents = [message(each) for file in written for each in message(file.read_bytes())[1]]
     described = {each[1][0].decode(): each for document in documents for each in map(message, document[5])}
     for document in documents:
-        for symbol, is_defined, line in places(document):
+        path = root / document[2][0].decode()
+        for symbol, is_defined, line in places(document, path.read_text().split("\n")):
             symbol = re.sub(r"`(\w+)_=`\(\)\.$", r"\1().", symbol)  # a write to a variable
             it = described.get(symbol)
-            if it and not symbol.startswith("local") and (kind := KINDS.get(first(it, 3))):
+            if (
+                it
+                and it[5][0].decode() not in IMPLIED
+                and not symbol.startswith("local")
+                and (kind := KINDS.get(first(it, 3)))
+            ):
                 kind = "field" if kind == "method" and first(it, 4) & VAL_OR_VAR else kind
                 one = symbol[:-1] if kind in ("class", "trait") else symbol
-                name, path = it[5][0].decode(), root / document[2][0].decode()
-                print(kind if is_defined else "use", one, name, path, line, sep="\t")
+                print(kind if is_defined else "use", one, it[5][0].decode(), path, line, sep="\t")
 
 
 if __name__ == "__main__":

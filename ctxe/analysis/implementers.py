@@ -12,7 +12,8 @@ from ctxe.syntax.definitions import TYPE_KINDS, Definition
 
 _CONTRACTS = ("interface", "trait")
 _ABSTRACT = re.compile(r"\babstract\b|@(?:abc\.)?abstractmethod\b|\)[\w\s]*=\s*0\s*;")
-_HAS_A_BODY = re.compile(r"\)[^{]*\{|\)[^=;]*=(?![^;]*;)|\)\s*=>[^;]*;|\w\?\s*[(<]")  # or it is optional
+_HAS_A_BODY = re.compile(r"\)[^{]*\{|\)[^=;]*=(?![^;]*;)|\)\s*=>[^;]*;|\bdef [^(]*=")
+_IS_OPTIONAL = re.compile(r"\w\?\s*[(<]|\boptional func\b|^\s*init\b")  # a compiler may write an initialiser
 _EMBEDS = re.compile(r"^\s*\*?[A-Za-z][\w.]*\s*$", re.MULTILINE)
 
 
@@ -46,13 +47,23 @@ def _is_abstract(member: Symbol, owner: Symbol, lines: list[str]) -> bool:
     text = "\n".join(lines[member.line - 1 : member.end_line])
     if _ABSTRACT.search(" ".join([*(f"@{it}" for it in member.decorators), lines[member.line - 1]])):
         return True
-    return owner.kind in _CONTRACTS and not _HAS_A_BODY.search(text.replace("interface{}", "any"))
+    return owner.kind in _CONTRACTS and not (
+        _HAS_A_BODY.search(text.replace("interface{}", "any")) or _IS_OPTIONAL.search(text)
+    )
 
 
 def _versions_of(index: Index, member: Symbol, lineage: list[Symbol]) -> list[Symbol]:
     interfaces = {each.id for each in lineage if each.kind == "interface"}
     children = (it for each in lineage for it in index.graph.children(each))
     return [it for it in children if it.name == member.name and it.id != member.id and it.parent not in interfaces]
+
+
+def _written_apart(index: Index, member: Symbol, lineage: list[Symbol]) -> list[Symbol]:
+    """Its overrides in these types' extensions or companions, wherever those are."""
+    names = {f"{each.qualified}.{member.name}" for each in lineage}
+    holders = {each.id for each in lineage}
+    overrides = relatives(index, index.graph.descendants([member.id]))
+    return [it for it in overrides if it.qualified in names and it.parent not in holders]
 
 
 def _may_be_lent(index: Index, lineage: list[Symbol], is_declared: bool) -> bool:
@@ -72,7 +83,7 @@ def _misfit(
     if heir.kind in _CONTRACTS or _is_an_abstract_type(index, heir):
         return None
     lineage = [heir, *(it for it in relatives(index, index.graph.ancestors([heir.id])) if it.id != contract.id)]
-    if own := _versions_of(index, member, lineage):
+    if own := _versions_of(index, member, lineage) or _written_apart(index, member, [*lineage, contract]):
         has_changed = bool(old) and member.signature not in [it.signature for it in old]
         if has_changed and not any(_takes_the_same(it, member) for it in own):
             message = f"`{own[0].qualified}` does not take what `{member.qualified}` now takes"

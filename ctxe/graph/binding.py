@@ -60,7 +60,7 @@ def bind_references(r: Resolver, unit: Unit, body: Body, words: Words) -> NDArra
 def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
     kind, (number, call) = site.kind, _named(r, unit, site)
     if kind in (f.AS_DECLARATION, f.AS_IMPLIED):
-        return _implied(r, unit, site, number) if kind == f.AS_IMPLIED else _definition(r, unit, number, call)
+        return _implied(r, unit, site, number, call) if kind == f.AS_IMPLIED else _definition(r, unit, number, call)
     as_type = kind in (f.AS_TYPE, f.AS_BASE) or (kind == f.AS_NEW and (unit.rules.overloads or not call))
     hits = r.denote(unit, number, as_type)
     found = v.with_symbols(hits if kind == f.AS_IMPORT else r.prefer(hits, as_type))
@@ -79,10 +79,15 @@ def _outcomes(r: Resolver, unit: Unit, site: f.Site) -> list[Outcome]:
     return _narrowed(r, unit, unit.expressions[number], found[0].sym, outcomes)
 
 
-def _implied(r: Resolver, unit: Unit, site: f.Site, named: int) -> list[Outcome]:
+def _implied(r: Resolver, unit: Unit, site: f.Site, named: int, call: Call) -> list[Outcome]:
     """Under the name of a type, the member that is called makes one."""
-    is_bound = bool(v.symbols(r.denote(unit, named)))
-    outcomes = _outcomes(r, unit, f.Site(site.expression, f.AS_CALL, site.name)) if is_bound else []
+    hits = r.denote(unit, named)
+    rivals = _best_suited(r, unit, hits, call) if len(hits) > 1 and v.symbols(hits) else hits
+    if not v.symbols(rivals):  # one that the compiler writes suits better
+        return []
+    outcomes = _outcomes(r, unit, f.Site(site.expression, f.AS_CALL, site.name))
+    if not all(hit.sym for hit in rivals):
+        outcomes = [each._replace(standing=rows.LIKELY) for each in outcomes]
     return [each._replace(kind=f.AS_NEW) for each in outcomes] if site.name[:1].isupper() else outcomes
 
 
@@ -203,13 +208,17 @@ def _constructors(r: Resolver, unit: Unit, sym: Sym, call: Call, standing: int) 
     return [Outcome(r.primary(each), standing, f.AS_NEW) for each in v.symbols(found)]
 
 
-def _overload(r: Resolver, unit: Unit, hits: list[Hit], call: Call) -> list[Hit]:
-    """The methods that suit the arguments best. Of equals in several types, those of the nearest."""
+def _best_suited(r: Resolver, unit: Unit, hits: list[Hit], call: Call) -> list[Hit]:
     arguments = [r.evaluate(unit, each) for each in call.arguments] if call else []
     functions = (v.functions(r.values_of([hit])) for hit in hits)
     scores = [calls.fit(r, each[0], call.count, arguments) if call and each else 0 for each in functions]
     highest = max(scores, default=0)
-    best = [hit for hit, score in zip(hits, scores, strict=True) if score == highest]
+    return [hit for hit, score in zip(hits, scores, strict=True) if score == highest]
+
+
+def _overload(r: Resolver, unit: Unit, hits: list[Hit], call: Call) -> list[Hit]:
+    """The methods that suit the arguments best. Of equals in several types, those of the nearest."""
+    best = _best_suited(r, unit, hits, call)
     symbols = [(sym.unit, r.declared(sym)) for sym in v.symbols(best)]
     if unit.rules.derefs or all(it.kind != "method" or it.flags & f.EXTENSION for _, it in symbols):
         return best  # no type is nearer than another

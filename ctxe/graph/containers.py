@@ -16,14 +16,15 @@ _SHAPES = _table(
     "deque Deque Generator AsyncIterator AsyncIterable AsyncGenerator Array ReadonlyArray ReadonlySet "
     "IterableIterator ArrayList LinkedList HashSet TreeSet Queue Stack Stream IEnumerable IList ICollection "
     "IReadOnlyList IReadOnlyCollection IQueryable IAsyncEnumerable Vec VecDeque BTreeSet MutableList MutableSet "
-    "MutableCollection Flow vector array span unordered_set DbSet",
+    "MutableCollection Flow vector array span unordered_set DbSet Seq IndexedSeq Vector ListBuffer LazyList",
     map="dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict Map ReadonlyMap WeakMap HashMap TreeMap "
     "LinkedHashMap ConcurrentHashMap Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary BTreeMap "
     "MutableMap map unordered_map",
     record="Record",
     tuple="tuple Tuple Entry KeyValuePair Pair Triple pair",
     future="Promise PromiseLike Awaitable Future Task ValueTask CompletableFuture",
-    option="Option Optional Result ContextManager AbstractContextManager AsyncContextManager Supplier Lazy ContextVar",
+    option="Option Optional Result ContextManager AbstractContextManager AsyncContextManager Supplier Lazy ContextVar "
+    "Try",
     pointer="Box Rc Arc Pin Ref RefMut MutexGuard Cow ManuallyDrop unique_ptr shared_ptr weak_ptr optional",
     lock="Mutex RwLock RefCell",
     same="Partial Required Readonly NonNullable Omit Pick Exclude Extract NoInfer Nullable",

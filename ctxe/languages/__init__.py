@@ -58,8 +58,8 @@ TABLE = {
     "erb": Language("erb", "ruby", FULLY, family="ruby"),
     "php": Language("php phtml", "php", FULLY, interpreters="php"),
     "swift": Language("swift", "swift", FULLY),
-    "scala": Language("scala sc sbt", "scala", BY_NAME),
     "elixir": Language("ex exs", "elixir", FULLY, interpreters="elixir"),
+    "scala": Language("scala sc sbt", "scala", FULLY, family="java"),
     "lua": Language("lua", "lua", BY_NAME, interpreters="lua"),
     "shell": Language(
         "sh bash zsh ksh bats",

@@ -30,6 +30,11 @@ def parts(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 
+def statements_in(node: Node | None) -> list[Node]:
+    """Its parts, with what the grammar could not fit among them: that may still hold whole definitions."""
+    return [each for each in node.named_children if each.is_error or not each.is_extra] if node else []
+
+
 def child(node: Node | None, *types: str) -> Node | None:
     for each in node.children if node else ():
         if each.type in types:
@@ -360,7 +365,7 @@ def function(
     expected = r.expected.pop(node.id, None)
     outer, outer_frame = r.enter(this=receiver), r.frame
     variables = generics(r, node) if generics else ()
-    types, listed = _parameters(r, parameters, expected)
+    types, listed = declare_parameters(r, parameters, expected)
     written = r.type(result)
     r.frame = frame = Frame(f.called(expected) if result is None and expected else written)
     if is_async and frame.expected is not NOTHING:
@@ -385,7 +390,9 @@ def _inferred(frame: Frame, body: Expr, is_async: bool) -> Expr:
     return f.builtin("future", result) if is_async else result
 
 
-def _parameters(r: Reader, parameters: Sequence[Parameter], expected: Expr | None) -> tuple[list[Expr], list[str]]:
+def declare_parameters(
+    r: Reader, parameters: Sequence[Parameter], expected: Expr | None
+) -> tuple[list[Expr], list[str]]:
     types: list[Expr] = []
     listed: list[str] = []
     for each in parameters:

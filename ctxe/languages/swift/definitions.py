@@ -92,7 +92,7 @@ def _type(r: Reader, node: Node) -> None:
     forms.inherit(r, index, _bases(node))
     this = forms.instance_of(index, generics)
     with inside(r, this):
-        forms.members(r, index, generics, parts(node.child_by_field_name("body")))
+        forms.members(r, index, generics, forms.statements_in(node.child_by_field_name("body")))
     if index is None:
         return
     for each in generics:  # for its extensions
@@ -136,7 +136,7 @@ def _extension(r: Reader, node: Node) -> None:
     also = constrained.bound if isinstance(constrained, f.TypeVariable) else constrained
     r.enter(index, this := f.TypeVariable(f.SELF, f.union([owner, also]), NOTHING))
     with inside(r, this):
-        r.visit_all(parts(node.child_by_field_name("body")))
+        r.visit_all(forms.statements_in(node.child_by_field_name("body")))
 
 
 def _with_variables(r: Reader, name: str, owner: Expr) -> Expr:

@@ -264,7 +264,7 @@ def _closure_parameter(node: Node, value: Expr) -> Parameter:
 
 def _statements(r: Reader, node: Node) -> Expr:
     """A lone expression is their value."""
-    expected, listed = r.expected.pop(node.id, NOTHING), parts(node)
+    expected, listed = r.expected.pop(node.id, NOTHING), forms.statements_in(node)
     r.enter()
     definitions.hoist(r, listed)
     if len(listed) == 1:

@@ -6,6 +6,7 @@ import pytest
 from scripted import until
 
 from ctxe.config import load_settings
+from ctxe.hooks import catch_up
 from ctxe.indexing import binders, first_graph, update, workers
 from ctxe.indexing.jobs import GRAPH
 from ctxe.query.ranking import WITHOUT_THE_GRAPH
@@ -66,6 +67,12 @@ def test_a_search_starts_the_job_again(following):
     until(lambda: not ranking(following)[1])
     with lock(GRAPH.lock(following.workspace)):
         assert not (following.workspace.state / "graph.facts").exists()
+
+
+def test_a_hook_that_gave_up_has_the_graph_finished(following):
+    catch_up.main(str(following.root))
+    with lock(GRAPH.lock(following.workspace)):
+        assert not ranking(following)[1]
 
 
 def test_index_waits_for_the_graph_unless_told_not_to(following):

@@ -22,11 +22,10 @@ def main(root: str) -> None:
     # It waits out a probe of the lock, but not another process that is doing this work.
     with suppress(CtxeError), lock(lock_path(workspace), patience_s=1):
         from ctxe.config import load_settings
-        from ctxe.indexing.aside import with_copy
-        from ctxe.indexing.update import updated
+        from ctxe.indexing.current import open_index
 
         # The next query meets, and reports, any failure.
-        with updated(with_copy(workspace), load_settings(workspace.root)):
+        with open_index(workspace, load_settings(workspace.root), graph=True):
             pass
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from ctxe.check.sentences import is_block
 from ctxe.check.sources import Excerpt
+from ctxe.query.spans import runs
 from ctxe.records.citations import cited_ids, keep_only
-from ctxe.records.record import FAILED, Absence, Claim, Record, Unsupported, Verdict
+from ctxe.records.record import FAILED, Absence, Claim, Passage, Record, Unsupported, Verdict
 
 LISTED = 4
 
@@ -28,6 +29,10 @@ class CheckedSentence:
     @property
     def has_failed(self) -> bool:
         return self.verdict in FAILED
+
+    @property
+    def lines(self) -> tuple[Passage, ...]:
+        return tuple(dict.fromkeys(Passage(it.evidence.chunk_id, runs(it.lines)) for it in self.cited))
 
     @property
     def marked(self) -> str:
@@ -71,7 +76,7 @@ class Checked:
     def write_to(self, record: Record) -> None:
         record.answer, record.cited, record.rejected = self.answer, self.cited, self.rejected
         record.unsupported, record.absences = self.unsupported, self.absences
-        record.claims = [Claim(it.text.strip(), it.verdict, it.basis) for it in self.sentences if it.verdict]
+        record.claims = [Claim(it.text.strip(), it.verdict, it.basis, it.lines) for it in self.sentences if it.verdict]
         record.notices += self.notices
         if mended := list(dict.fromkeys(place for it in self.sentences for place in it.mended)):
             more = f" and {len(mended) - LISTED} more" if mended[LISTED:] else ""

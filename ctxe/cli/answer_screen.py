@@ -29,7 +29,7 @@ def print_answer(reply: Reply, record: Record, workspace: Workspace) -> None:
     is_guide = reply.mode == "evidence_only" and reply.status == "completed"
     if not isinstance(reply, DraftReply) or not reply.is_brief:
         console.print(_markdown(reply.headline(), {} if is_guide else places, workspace.root))
-    for advice in reply.mending():
+    for advice in [*reply.mending(), *reply.outdated()]:
         console.print(Text(visible(advice), "yellow"))
     kept = record.by_id()
     if listed := [*reply.beside_the_answer(), *(place for place in reply.evidence.related if place.content)]:
@@ -38,7 +38,9 @@ def print_answer(reply: Reply, record: Record, workspace: Workspace) -> None:
         style = "yellow" if place.stale else "cyan"
         line = Text(visible(place.line()), f"{style} link {_uri(place, workspace.root)}")
         console.print(line, soft_wrap=True)
-        if place.content:
+        if place.diff:
+            console.print(Syntax(visible(place.diff), "diff", theme=THEME))
+        elif place.content:
             item = kept[place.chunk_id]
             code = visible(place.content)
             console.print(Syntax(code, item.language, theme=THEME, line_numbers=True, start_line=item.start_line))

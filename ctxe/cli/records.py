@@ -33,10 +33,12 @@ records.add_command(open_record)
 @workspace_option
 @json_option
 def list_records(kind: str | None, limit: int, workspace: str | None, as_json: bool) -> None:
-    """List records, newest first."""
+    """List records, newest first. An answer whose cited lines have changed is shown as stale."""
     unreadable: list[str] = []
-    found = Records(find_workspace(workspace, must_exist=False)).scan(unreadable)
-    _print_list((record for record in found if kind in (None, record.kind)), limit, unreadable, as_json)
+    store = Records(find_workspace(workspace, must_exist=False))
+    _print_list(
+        store, (record for record in store.scan(unreadable) if kind in (None, record.kind)), limit, unreadable, as_json
+    )
 
 
 @records.command()
@@ -51,8 +53,8 @@ def search(words: tuple[str, ...], limit: int, workspace: str | None, as_json: b
 
     check_text("words", query := " ".join(words), 2048)
     unreadable: list[str] = []
-    found = Records(find_workspace(workspace, must_exist=False)).scan(unreadable)
-    _print_list(search_records(found, query), limit, unreadable, as_json)
+    store = Records(find_workspace(workspace, must_exist=False))
+    _print_list(store, search_records(store.scan(unreadable), query), limit, unreadable, as_json)
 
 
 @records.command()
@@ -109,12 +111,19 @@ def delete(record_id: int, workspace: str | None, as_json: bool) -> None:
     emit({"record_id": record_id, "deleted": True}, f"Record {record_id} is deleted.", as_json)
 
 
-def _print_list(found: Iterable[Record], limit: int, unreadable: list[str], as_json: bool) -> None:
-    page = list(islice(found, limit + 1))
+def _print_list(store: Records, found: Iterable[Record], limit: int, unreadable: list[str], as_json: bool) -> None:
+    from ctxe.records.staleness import is_stale
+
+    page, settings = list(islice(found, limit + 1)), load_settings(store.workspace.root)
+    stale = {record.record_id for record in page[:limit] if is_stale(record, store.workspace, settings)}
     fields = ("record_id", "kind", "status", "query", "mode", "created", "scope", "model")
-    rows = [{name: getattr(record, name) for name in fields} for record in page[:limit]]
+    rows = [
+        {name: getattr(record, name) for name in fields} | {"stale": record.record_id in stale}
+        for record in page[:limit]
+    ]
     lines = [
-        f"{record.record_id:>4}  {record.created[:16].replace('T', ' ')}  {record.kind:<7} {record.status:<11} "
+        f"{record.record_id:>4}  {record.created[:16].replace('T', ' ')}  {record.kind:<7} "
+        + f"{'stale' if record.record_id in stale else record.status:<11} "
         + " ".join(record.query.split())[:100]
         for record in page[:limit]
     ]

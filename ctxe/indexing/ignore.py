@@ -10,7 +10,7 @@ from ctxe.indexing.stamps import printable, read_regular, stamp_of
 from ctxe.indexing.terms import digest
 from ctxe.indexing.text import decode
 from ctxe.roots.git import git
-from ctxe.roots.workspace import Workspace
+from ctxe.roots.workspace import NOTES_FOLDER, Workspace
 from ctxe.roots.worktrees import git_folder_of_linked, top_of, twins
 from ctxe.system.errors import CtxeError
 
@@ -42,6 +42,8 @@ class Rules:
     def ignored_by(self, path: str, *, by_git: bool = False) -> str:
         """The origin of the rule that leaves out an absolute path, or "". A folder's path ends with a slash."""
         if not by_git:
+            if f"/{NOTES_FOLDER}/" in path:
+                return "ctxe's rule that a note is never evidence"
             if verdict := _first_match(self.own, path):
                 return verdict[0] if verdict[1] else ""
             if path in self.tracked and not _built_in("").matches(path.rstrip("/").rpartition("/")[2] + "/"):

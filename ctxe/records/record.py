@@ -133,6 +133,7 @@ class Claim(msgspec.Struct, frozen=True, omit_defaults=True):
     sentence: str
     verdict: Verdict
     basis: str = ""  # the index's reason with its place, or the line that the second reader quoted
+    lines: tuple[Passage, ...] = ()  # that it rests on. With none, it rests on all that was shown of what it cites.
 
 
 class Tally(msgspec.Struct, frozen=True):
@@ -214,6 +215,7 @@ class Record(msgspec.Struct, kw_only=True):
     attachments: list[Attachment] = []
     facets: list[str] = []  # the caller's, or else those of the plan
     model: str | None = None
+    note: str = ""  # the path of the note that is its answer
     second_reader: bool | None = None  # as the caller asked; None leaves it to the settings
 
     answer: str = ""
@@ -272,6 +274,12 @@ class Record(msgspec.Struct, kw_only=True):
 
     def by_id(self) -> dict[int, Evidence]:
         return {item.chunk_id: item for item in self.evidence}
+
+    def cited_spans(self, item: Evidence) -> list[tuple[int, int]]:
+        """The lines of a piece of evidence that the answer rests on."""
+        passages = (it for claim in self.claims for it in claim.lines if it.chunk_id == item.chunk_id)
+        spans = sorted({span for passage in passages for span in passage.spans})
+        return spans or list(item.shown) or [(item.start_line, item.end_line)]
 
     def ranked(self) -> tuple[list[Evidence], list[Evidence]]:
         """The direct and the related evidence, best first. In a model's answer, direct means cited."""

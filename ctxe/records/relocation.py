@@ -12,7 +12,7 @@ from ctxe.indexing.current import open_index
 from ctxe.indexing.jobs import GRAPH
 from ctxe.records.citations import rewrite
 from ctxe.records.evidence import renumbered
-from ctxe.records.record import Record
+from ctxe.records.record import Passage, Record
 from ctxe.records.staleness import digest
 from ctxe.records.store import Records
 from ctxe.roots.home import is_private, temporary_homes
@@ -96,6 +96,9 @@ def _renumbered(record: Record, ids: dict[int, int], record_ids: dict[int, int])
     def listed(old: list[int] | tuple[int, ...]) -> list[int]:
         return [ids[chunk_id] for chunk_id in old if chunk_id in ids]
 
+    def passages(old: tuple[Passage, ...]) -> tuple[Passage, ...]:
+        return tuple(replace(it, chunk_id=ids[it.chunk_id]) for it in old if it.chunk_id in ids)
+
     rounds = [
         replace(
             round_,
@@ -118,6 +121,7 @@ def _renumbered(record: Record, ids: dict[int, int], record_ids: dict[int, int])
         cited=listed(record.cited),
         scouted=listed(record.scouted),
         unsupported=[replace(claim, sentence=text(claim.sentence)) for claim in record.unsupported],
+        claims=[replace(it, sentence=text(it.sentence), lines=passages(it.lines)) for it in record.claims],
         evidence=[replace(item, chunk_id=ids[item.chunk_id]) for item in record.evidence],
         briefing=[renumbered(action, ids) for action in record.briefing],
         rounds=rounds,

@@ -1,18 +1,20 @@
-"""Checking a record's evidence against today's files, by content."""
+"""Checking a record's evidence against today's files, by content. Cited evidence is judged by its cited lines."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+import msgspec
 import xxhash
 
 from ctxe.config import Settings
 from ctxe.indexing.text import decode
 from ctxe.query.spans import Span
-from ctxe.records.record import WORKING_TREE, Evidence, Record
+from ctxe.records.citations import cited_ids
+from ctxe.records.record import WORKING_TREE, Claim, Evidence, Passage, Record
 from ctxe.roots.workspace import Workspace
 from ctxe.system.errors import CtxeError
 
@@ -24,6 +26,9 @@ class Today(Span):
     """Where a piece of evidence is now. Changed or deleted, it keeps the place that it had."""
 
     state: State
+    # Of a chunk that has been edited: how far each cited span that is intact has moved, and what changed in the others.
+    shifts: Mapping[tuple[int, int], int] | None = None
+    diff: str = ""
 
     @property
     def stale(self) -> bool:
@@ -41,7 +46,30 @@ def check(record: Record, workspace: Workspace, settings: Settings) -> dict[int,
     today = {item.chunk_id: _find(item, files[item.path]) for item in own}
     if (lost := [item for item in own if today[item.chunk_id].stale]) and workspace.folder.is_dir():
         today |= _in_the_index(lost, Workspace(workspace.root, record.scope), settings)
+    for item in own:
+        if item.chunk_id in record.cited and today[item.chunk_id].stale and (lines := files[item.path]):
+            today[item.chunk_id] = _by_the_line(item, record.cited_spans(item), lines, workspace.root)
     return today | {item.chunk_id: check_outside(item, workspace, settings) for item in record.evidence if item.origin}
+
+
+def stale_sentences(record: Record, today: Mapping[int, Today]) -> list[str]:
+    """Those that rest on lines which have changed."""
+
+    def has_changed(passage: Passage) -> bool:
+        now = today.get(passage.chunk_id)
+        return bool(now and now.stale and not (passage.spans and set(passage.spans) <= set(now.shifts or ())))
+
+    def lines_of(claim: Claim) -> Sequence[Passage]:
+        return claim.lines or [Passage(chunk_id) for chunk_id in cited_ids(claim.sentence)]
+
+    return [claim.sentence for claim in record.claims if any(map(has_changed, lines_of(claim)))]
+
+
+def is_stale(record: Record, workspace: Workspace, settings: Settings) -> bool:
+    """Whether what its answer cites has changed."""
+    cited = msgspec.structs.replace(record, evidence=[it for it in record.evidence if it.chunk_id in record.cited])
+    has_changed = any(now.stale for now in check(cited, workspace, settings).values())
+    return has_changed or bool(refuted_absences(record, workspace, settings))
 
 
 def check_outside(item: Evidence, workspace: Workspace, settings: Settings) -> Today:
@@ -115,6 +143,35 @@ def _find(item: Evidence, lines: list[str] | None) -> Today:
         if digest("\n".join(lines[start - 1 : start - 1 + length])) == item.digest:
             return Today(item.path, start, start + length - 1, state="current" if start == item.start_line else "moved")
     return Today(item.path, item.start_line, item.end_line, state="changed")
+
+
+def _by_the_line(item: Evidence, spans: Sequence[tuple[int, int]], lines: list[str], root: Path) -> Today:
+    """The state of a chunk that has been edited. Of a file that is now private, nothing of today is read."""
+    from ctxe.indexing.scan import IgnoreRules
+    from ctxe.indexing.skips import holds_a_private_key
+    from ctxe.models import gate
+    from ctxe.records.lines import copies, diff, digest_of, follow
+
+    changed = Today(item.path, item.start_line, item.end_line, state="changed")
+    if IgnoreRules(root).ignores(item.path) or holds_a_private_key("\n".join(lines)):
+        return changed
+    old, shown = item.content.split("\n"), gate.file_text("\n".join(lines), item.path).split("\n")
+    if not (place := follow(old, shown, 1, len(old))):
+        return changed
+    new, shifts, diffs = shown[place[0] - 1 : place[1]], {}, []
+    for first, last in spans:
+        start, end = first - item.start_line + 1, last - item.start_line + 1
+        cited = old[start - 1 : end]
+        before, after = (copies(text, len(cited), digest_of(cited)) for text in (old, new))
+        # Lines that were there twice are intact only if both still are. A masked value may be any value.
+        if start in before and len(after) >= len(before) and gate.MASK not in "".join(cited):
+            shifts[first, last] = place[0] - 1 + after[before.index(start)] - first
+        else:
+            now = follow(old, new, start, end)
+            diffs.append(diff(cited, new[now[0] - 1 : now[1]] if now else []))
+    if diffs:
+        return replace(changed, shifts=shifts, diff="\n...\n".join(dict.fromkeys(filter(None, diffs))))
+    return Today(item.path, *place, state="moved", shifts=shifts)
 
 
 def _in_the_index(lost: Sequence[Evidence], workspace: Workspace, settings: Settings) -> dict[int, Today]:

@@ -26,7 +26,7 @@ class Exhibit:
         """What has become of it since the Ask; empty if nothing."""
         return {
             "current": "",
-            "moved": f"Unchanged, but now at {self.today.path}:{self.today.start_line}.",
+            "moved": f"The cited lines are unchanged, and it is now at {self.today.path}:{self.today.start_line}.",
             "changed": "Stale: this code has changed since the answer was written.",
             "deleted": "Stale: this file has been deleted since the answer was written.",
         }[self.today.state]

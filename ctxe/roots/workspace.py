@@ -16,6 +16,7 @@ from ctxe.system.errors import CtxeError, InvalidParams
 
 # Its presence records that the user had this root indexed, so a lost index is rebuilt without asking.
 MARKER = "root"
+NOTES_FOLDER = ".ctxe/notes"  # from the root
 ALLOWED_BY = "allowed-by"  # of a worktree that was indexed unasked: the root that the user had indexed
 LINKED = "worktree"  # of a root in a linked worktree: git's folder for that worktree, and its top folder
 # Chunks and records in a stand-in count from here, so that none shares its ID with one in the real state.

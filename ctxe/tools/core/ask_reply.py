@@ -23,9 +23,11 @@ from ctxe.records.record import (
 )
 from ctxe.records.store import Records
 from ctxe.roots.workspace import Workspace
+from ctxe.system.terminal import one_line
 from ctxe.tools.base import BaseReply
 
 RELATED_IN_TEXT = 5
+LONGEST_STALE = 120  # characters of a sentence, which is enough to find it in the answer
 GUIDE_BESIDE_LISTS = 7000  # characters
 
 
@@ -38,6 +40,7 @@ class Place(msgspec.Struct, omit_defaults=True):
     state: staleness.State = "current"
     content: str | None = None  # the text that the record keeps
     origin: dict[str, str] | None = None  # a revision, a package, a root or an attachment
+    diff: str = ""  # of the cited lines that have changed
 
     @property
     def stale(self) -> bool:
@@ -48,20 +51,24 @@ class Place(msgspec.Struct, omit_defaults=True):
         state += "" if self.state == "current" else f" ({self.state} since)"
         return f"[{self.chunk_id}] {self.path}:{self.start_line}-{self.end_line} {self.symbol}".rstrip() + state
 
+    def body(self) -> list[str]:
+        return [f"| {line}" for line in text.split("\n")] if (text := self.diff or self.content) else []
+
 
 class Places(msgspec.Struct):
     direct: list[Place]
     related: list[Place]
 
 
-class Validity(msgspec.Struct):
+class Validity(msgspec.Struct, omit_defaults=True):
     status: Literal["valid", "partial", "stale", "none"]
     cited: list[int]
     valid: list[int]
     stale: list[int]
     rejected: list[int]
     unsupported: list[Unsupported]
-    verdicts: Tally | None = None
+    verdicts: Tally | None
+    stale_sentences: list[str] = []
 
 
 class Diagnostics(msgspec.Struct, omit_defaults=True):
@@ -87,6 +94,7 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
     evidence: Places
     diagnostics: Diagnostics
     kind: Kind = "ask"
+    note: str = ""  # the repository's note that is the answer
     manifest: dict[str, Any] | None = None
 
     @property
@@ -111,6 +119,11 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
     def summary(self) -> str:
         facts, validity = self.diagnostics, self.diagnostics.evidence_validity
         verdicts = f" Sentences: {validity.verdicts}." if validity.verdicts else ""
+        if self.note:
+            return (
+                f"Record {self.record_id}: the repository's note {one_line(self.note)}, checked again by ctxe. "
+                f"Citations {validity.status}.{verdicts} `refresh` asks anew."
+            )
         if self.mode == "checked":
             return (
                 f"Record {self.record_id}: the caller's draft, checked by ctxe. Citations {validity.status}.{verdicts}"
@@ -130,6 +143,10 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
         listed = (f'- "{" ".join(it.sentence.split())[:70]}…": {it.problem}. {it.advice}'.rstrip() for it in faults)
         return [self.next_step, *listed]
 
+    def outdated(self) -> list[str]:
+        stale = [f"- {one_line(it, LONGEST_STALE)}" for it in self.diagnostics.evidence_validity.stale_sentences]
+        return ["\nThe code of these sentences has changed:", *stale] if stale else []
+
     def beside_the_answer(self) -> list[Place]:
         """The direct evidence. A reading guide and a draft's writer have it already, unless it has changed."""
         return [at for at in self.evidence.direct if not self.is_brief or at.content or at.state != "current"]
@@ -137,14 +154,14 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
     def text(self) -> str:
         if self.is_brief and self.mode == "checked":
             return "\n".join([self.summary(), *self.mending()])
-        lines = [self.headline(), *self.mending()]
+        lines = [self.headline(), *self.mending(), *self.outdated()]
         related = self.evidence.related
         if not any(place.content for place in related):
             related = related[: 0 if self.is_brief else RELATED_IN_TEXT]
         for title, places in (("Evidence", self.beside_the_answer()), ("Related", related)):
             lines += [f"\n{title}:"] if places else []
             for place in places:
-                lines += [place.line(), *(f"| {line}" for line in (place.content or "").split("\n") if place.content)]
+                lines += [place.line(), *place.body()]
         if (more := len(self.evidence.related) - len(related)) and not self.is_brief:
             lines.append(f"and {more} more: `ctxe records get {self.record_id} --json`")
         return "\n".join([*lines, "", self.summary()])
@@ -171,7 +188,7 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
 
     def _drop_a_body(self) -> bool:
         if with_text := [place for place in (*self.evidence.direct, *self.evidence.related) if place.content]:
-            with_text[-1].content = None
+            with_text[-1].content, with_text[-1].diff = None, ""
             self.count_omitted("bodies", 1)
         return bool(with_text)
 
@@ -197,9 +214,9 @@ class Reply(BaseReply, kw_only=True, omit_defaults=True):
             validity.unsupported.pop()
             self.count_omitted("diagnostics", 1)
             return True
-        if count := len(self.diagnostics.goals) + len(validity.unsupported):
+        if count := len(self.diagnostics.goals) + len(validity.unsupported) + len(validity.stale_sentences):
             self.count_omitted("diagnostics", count)
-            self.diagnostics.goals, validity.unsupported = [], []
+            self.diagnostics.goals, validity.unsupported, validity.stale_sentences = [], [], []
         return bool(count)
 
     def _drop_direct_evidence(self) -> bool:
@@ -235,15 +252,15 @@ def reply_for(
 
     def place(item: Evidence) -> Place:
         now, content = today[item.chunk_id], item.content if bodies or item.chunk_id in stale else None
-        return Place(
-            item.chunk_id, now.path, now.start_line, now.end_line, item.symbol, now.state, content, item.origin
-        )
+        where = (now.path, now.start_line, now.end_line)
+        return Place(item.chunk_id, *where, item.symbol, now.state, content, item.origin, "" if bodies else now.diff)
 
     direct, related = record.ranked()
     refuted = staleness.refuted_absences(record, workspace, settings)
-    return (DraftReply if to_its_writer and record.mode == "checked" else Reply)(
+    return (DraftReply if to_its_writer and record.mode == "checked" and not record.note else Reply)(
         record_id=record.record_id,
         kind=record.kind,
+        note=record.note,
         status=record.status,
         mode=record.mode,
         answer=record.answer,
@@ -252,7 +269,7 @@ def reply_for(
         query=record.query,
         evidence=Places([place(item) for item in direct], [place(item) for item in related]),
         diagnostics=Diagnostics(
-            _validity(record, stale, is_refuted=bool(refuted)),
+            _validity(record, stale, staleness.stale_sentences(record, today), is_refuted=bool(refuted)),
             len(record.rounds),
             record.model,
             record.tokens,
@@ -278,7 +295,7 @@ def progress_line(record: Record) -> str:
     return f"Record {record.record_id}: {record.activity or record.status}{spent}"
 
 
-def _validity(record: Record, stale: list[int], *, is_refuted: bool) -> Validity:
+def _validity(record: Record, stale: list[int], stale_sentences: list[str], *, is_refuted: bool) -> Validity:
     flawed = record.rejected or record.unsupported
     cites = record.cited or record.absences
     return Validity(
@@ -289,6 +306,7 @@ def _validity(record: Record, stale: list[int], *, is_refuted: bool) -> Validity
         list(record.rejected),
         list(record.unsupported),
         record.tally,
+        stale_sentences,
     )
 
 

@@ -13,6 +13,6 @@ if not (SUITE / "corpora.json").is_file():
 sys.path.append(str(SUITE))
 
 from mcp_client import Client, ToolError  # noqa: E402
-from prepare import checkout, corpus  # noqa: E402
+from prepare import checkout, corpus, mirror  # noqa: E402
 
-__all__ = ["SUITE", "Client", "ToolError", "checkout", "corpus"]
+__all__ = ["SUITE", "Client", "ToolError", "checkout", "corpus", "mirror"]

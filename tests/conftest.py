@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import textwrap
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import settings
 from wire import CTXE
 
+from ctxe.cli.main import main
 from ctxe.config import load_settings
 from ctxe.daemon import control
 from ctxe.daemon.address import Address
@@ -132,3 +134,16 @@ def repo(tmp_path):
         return made
 
     return make
+
+
+@pytest.fixture
+def ctxe(capsys, monkeypatch):
+    """Runs a command in this process. Returns its status, its output and its errors."""
+
+    def run(folder, *arguments):
+        monkeypatch.chdir(folder)
+        status = main([*map(str, arguments)])
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if "--json" in arguments else out, err
+
+    return run

@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -7,18 +6,7 @@ import pytest
 from scripted import QUESTION, SHOP
 from wire import CTXE
 
-from ctxe.cli.main import cli, main
-
-
-@pytest.fixture
-def ctxe(capsys, monkeypatch):
-    def run(folder, *arguments):
-        monkeypatch.chdir(folder)
-        status = main([*map(str, arguments)])
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if "--json" in arguments else out, err
-
-    return run
+from ctxe.cli.main import cli
 
 
 def test_status_before_and_after_indexing(repo, ctxe):

@@ -17,7 +17,7 @@ from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS, language_of
 from ctxe.languages.parts import parse, schema_definitions
 from ctxe.roots.git import in_repository
-from ctxe.roots.workspace import is_under
+from ctxe.roots.workspace import NOTES_FOLDER, is_under
 from ctxe.syntax.definitions import Definition
 from ctxe.syntax.finding import definitions
 from ctxe.syntax.parsing import Parsed
@@ -138,7 +138,8 @@ def uncommitted(index: Index, base: str = "HEAD", paths: Sequence[str] = ()) -> 
             unread.append(repository.prefix.rstrip("/"))
             continue
         everything |= changed
-        wanted = sorted(path for path in changed if any(is_under(path, folder) for folder in folders))
+        own = (path for path in changed if not is_under(path, NOTES_FOLDER))  # a note is no code, and has its own check
+        wanted = sorted(path for path in own if any(is_under(path, folder) for folder in folders))
         read, skipped = _compare(index, visibility, repository, commit, wanted)
         files, unread = files + read, unread + skipped
     return Changes(sorted(files, key=lambda change: change.path), sorted(unread), frozenset(everything))

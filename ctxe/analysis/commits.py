@@ -110,14 +110,17 @@ def listed(folder: Path, commit: str, paths: Sequence[str]) -> dict[str, Stored]
     return found
 
 
-def contents(folder: Path, blobs: Iterable[str], max_bytes: int) -> dict[str, bytes]:
-    """Each blob that is no larger than max_bytes."""
+def contents(folder: Path, blobs: Iterable[str], max_bytes: int, lacking: set[str] | None = None) -> dict[str, bytes]:
+    """Each blob that is no larger than max_bytes. Those that this clone lacks go to lacking, or else are an error."""
     if not (names := [name for name in dict.fromkeys(blobs) if "\n" not in name]):
         return {}
     sizes = git(folder, "cat-file", "--batch-check=%(objectsize)", given=_lines_of(names)).splitlines()
-    if not all(size.isdigit() for size in sizes):
+    known = {name: int(size) for name, size in zip(names, sizes, strict=True) if size.isdigit()}
+    if lacking is not None:
+        lacking.update(set(names) - known.keys())
+    elif len(known) < len(names):
         raise missing_object()
-    small = {name: int(size) for name, size in zip(names, sizes, strict=True) if int(size) <= max_bytes}
+    small = {name: size for name, size in known.items() if size <= max_bytes}
     output, start, found = git(folder, "cat-file", "--batch", given=_lines_of(small)), 0, {}
     for name, size in small.items():
         start = output.index(b"\n", start) + 1

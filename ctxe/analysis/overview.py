@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from ctxe.analysis.dependencies import file_links, ratio
@@ -34,19 +34,25 @@ class Module:
     uses: list[str]  # the modules that it leans on most
 
 
-def modules(index: Index, files: Mapping[str, File]) -> list[Module]:
-    """Largest first."""
+def homes(files: Mapping[str, File], whole: Container[str] = ()) -> dict[str, str]:
+    """The folder of each file's module. The root's is empty. The folders in whole are not split."""
     home = dict.fromkeys(files, "")
     while True:
         sizes = Counter(home.values())
         deeper = {
             path: path[: path.index("/", len(folder)) + 1]
             for path, folder in home.items()
-            if sizes[folder] > LARGE_SHARE * len(files) and "/" in path[len(folder) :]
+            if sizes[folder] > LARGE_SHARE * len(files) and "/" in path[len(folder) :] and folder not in whole
         }
         if not deeper:
-            break
+            return home
         home |= deeper
+
+
+def modules(index: Index, files: Mapping[str, File], whole: Container[str] = ()) -> list[Module]:
+    """Largest first."""
+    home = homes(files, whole)
+    sizes = Counter(home.values())
     users, used = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     flows, lines = defaultdict[str, Counter[str]](Counter), Counter[str]()
     links = file_links(index)

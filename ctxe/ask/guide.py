@@ -18,6 +18,7 @@ from ctxe.ask.lookups import places
 from ctxe.ask.lookups.attached import repeats_in
 from ctxe.ask.menu import Entry, Menu
 from ctxe.ask.scout import Scouted
+from ctxe.ask.tour import OVERVIEW
 from ctxe.config import Settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -64,7 +65,8 @@ def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings
         files = _files(index, passages, found.evidence, reasons)
     rest = [entry for key, entry in menu.entries.items() if key not in chosen]
     others = _menu(rest[: WEAK_ENTRIES if scouted.weak else MENU_ENTRIES], found.evidence, with_ids=not passages)
-    body = [*beyond, *files, others] if record.base else [*files, others, *beyond]
+    leads_with_more = record.base or any(action.name == OVERVIEW for action in record.briefing)
+    body = [*beyond, *files, others] if leads_with_more else [*files, others, *beyond]
     record.answer = gate.words("\n\n".join(filter(None, [HEADING, *_caution(record, scouted), *attached, *body])))
     record.cited = cited_ids(record.answer)
     central = {item.chunk_id for item in record.evidence if item.direct} | set(record.cited)
@@ -136,6 +138,8 @@ def _briefed(action: Action, record: Record, scouted: Scouted) -> list[str]:
     known = record.by_id()
     if action.name == CHANGES and action.passages:
         return _diffs(action, known, scouted.worth)
+    if action.name == OVERVIEW:
+        return [re.sub(r"(?m)^\|", "", action.result)]
     items = [known[passage.chunk_id] for passage in action.passages[:BRIEFED_PLACES]]
     lines = [f"- {_plain(line.removeprefix('|'))}" for line in action.result.split("\n") if line]
     for item in items:

@@ -24,6 +24,7 @@ from ctxe.roots.git import merge_base, revision
 from ctxe.roots.workspace import Workspace, data_home, locate
 from ctxe.system.errors import CtxeError, InvalidParams
 from ctxe.system.processes import spawn_detached
+from ctxe.system.terminal import one_line
 
 POLL_S = 0.05
 CANCEL_PATIENCE_S = 60.0
@@ -64,8 +65,10 @@ def begin(question: Question, workspace: Workspace, settings: Settings, *, refre
     return record.record_id, False
 
 
-def check(question: Question, draft: str, workspace: Workspace, settings: Settings, *, refresh: bool = False) -> int:
-    """The ID of the record that holds the caller's own answer, checked. A repeat on the same code is kept once."""
+def check(
+    question: Question, draft: str, workspace: Workspace, settings: Settings, *, refresh: bool = False, note: str = ""
+) -> int:
+    """The ID of the record that holds the caller's answer or a note's, checked. A repeat is kept once."""
     from ctxe.ask.draft import check_draft
     from ctxe.ask.parts import settled
 
@@ -76,6 +79,7 @@ def check(question: Question, draft: str, workspace: Workspace, settings: Settin
     began, records = time.monotonic(), Records(workspace)
     record, attached = _new_record(question, records, settings, draft)
     record.format, record.mode, record.model, record.status = 2, "checked", None, "completed"
+    record.note = note
     record.draft = _masked(draft, workspace, settings).replace("\r\n", "\n").lstrip("\ufeff")
     printouts = {it.name: Printout(it.name, attached[it.digest]) for it in record.attachments}
     checked = check_draft(record, workspace, settings, printouts)
@@ -87,7 +91,7 @@ def check(question: Question, draft: str, workspace: Workspace, settings: Settin
     record.elapsed_s = round(time.monotonic() - began, 2)
     cited = [*(item.digest for item in record.evidence), *attached]
     identity = (record.query, record.draft, cited, record.model, record.follow_up, workspace.scope, record.fingerprint)
-    key = xxhash.xxh3_128_hexdigest(ascii((identity, [it.verdict for it in checked.sentences])).encode())
+    key = xxhash.xxh3_128_hexdigest(ascii((identity, note, [it.verdict for it in checked.sentences])).encode())
     with records.exclusively():
         earlier = None if refresh else records.recall(key)
         if earlier and earlier.status in ("completed", *UNDER_WAY):
@@ -195,11 +199,11 @@ def _new_record(
             )
         past = to_send(past, records.workspace)
         chunk_ids = tuple(item.chunk_id for item in past.ranked()[0])
-        answer, awaiting = (
-            past.answer if past.mode != "evidence_only" else "",
-            (it for it in past.parts if it.needs_run),
-        )
-        earlier = Earlier(past.record_id, past.query, answer, chunk_ids, tuple(awaiting))
+        answer = past.answer if past.mode != "evidence_only" else ""
+        if past.note:  # it is the repository's text, so a model gets it as data
+            answer = "\n".join(f"|{one_line(line, 2000)}" for line in answer.split("\n"))
+        awaiting = tuple(part for part in past.parts if part.needs_run)
+        earlier = Earlier(past.record_id, past.query, answer, chunk_ids, awaiting)
     record = Record(
         query=_masked(question.query, records.workspace, settings),
         facets=[_masked(facet, records.workspace, settings) for facet in question.facets],

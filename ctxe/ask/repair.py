@@ -58,23 +58,27 @@ def _code_to_show(record: Record, looked_up: Sequence[Action], in_question: list
 
 def patched(checked: Checked, reply: str) -> str:
     """The answer with the reply's sentences in place of the failed ones. A reply in no such form is a new answer."""
-    _, *pieces = _PATCH.split(reply)
-    if not pieces:
+    if not (new := replacements(reply)):
         return reply
-    new = {int(number): text.strip() for number, text in zip(pieces[::2], pieces[1::2], strict=True)}
     numbers = {id(sentence): number for number, sentence in enumerate(_failed(checked), 1)}
     kept = []
     for sentence in checked.sentences:
         if words := new.get(numbers.get(id(sentence), 0)):
             marks = "".join(re.findall(r"\[P[0-9]+\] ?", sentence.written))
-            kept.append(with_words(sentence.written, "" if _is_dropped(words) else marks + words))
+            kept.append(with_words(sentence.written, "" if is_dropped(words) else marks + words))
         else:
             kept.append(sentence.written)
-    added = [text for number, text in sorted(new.items()) if number > len(numbers) and not _is_dropped(text)]
+    added = [text for number, text in sorted(new.items()) if number > len(numbers) and not is_dropped(text)]
     return "\n\n".join(["".join(kept).rstrip(), *added])
 
 
-def _is_dropped(words: str) -> bool:
+def replacements(reply: str) -> dict[int, str]:
+    """What a reply gives for each sentence, by its number."""
+    _, *pieces = _PATCH.split(reply)
+    return {int(number): text.strip() for number, text in zip(pieces[::2], pieces[1::2], strict=True)}
+
+
+def is_dropped(words: str) -> bool:
     return words.strip("().*").lower() == "drop"
 
 

@@ -11,14 +11,17 @@ from ctxe.ask import briefing
 from ctxe.ask.attachments import Clues, clues_in
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.ask.libraries import Libraries
+from ctxe.ask.tour import tour
 from ctxe.config import Settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models import gate
+from ctxe.notes.related import cited_for
 from ctxe.origins.branch import branch_from
 from ctxe.query.definitions import Lead, Ranking
 from ctxe.query.files import folder_entries
 from ctxe.query.packing import first_lines, size, within
+from ctxe.query.questions import asks_for_an_overview
 from ctxe.records.attachments import opened
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Record
@@ -55,6 +58,10 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
         clues = clues_in(record, index, found.attached, keys)
         ranking, leads = _rank(record, index, found, briefing.changed_chunks(index, branch) if branch else [], clues)
         scouted_ids = list(found.evidence)
+        if is_a_tour := asks_for_an_overview(record.query) and not (branch or record.follow_up):
+            found.evidence.clear()
+            leads, overview = tour(index, found)
+            scouted_ids, briefed = [lead.chunk.id for lead in leads], [overview]
         briefed += clues.briefing(found, for_a_model=record.mode == "model")
         if branch:
             briefed += briefing.of_branch(index, branch, found, record.base or "")
@@ -68,10 +75,8 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
     briefed = [replace(action, result=gate.words(action.result, keys)) for action in briefed]
     record.briefing = found.settle(briefed, workspace, next_id)
     record.evidence, record.scouted, record.fingerprint = list(found.evidence.values()), scouted_ids, fingerprint
-    names_its_code, is_weak = (
-        ranking.names_its_code or bool(branch or clues.beliefs),
-        ranking.weak and not (branch or any(action.passages for action in briefed)),
-    )
+    names_its_code = ranking.names_its_code or bool(branch or clues.beliefs or is_a_tour)
+    is_weak = ranking.weak and not (branch or any(action.passages for action in briefed))
     return Scouted(leads, ranking.worth, names_its_code, is_weak, int(ranking.visible.sum()))
 
 
@@ -83,7 +88,8 @@ def _rank(
     cited_before = list(index.chunks(earlier.chunk_ids).values()) if earlier else []
     # A follow-up's "it" is in the earlier question, and in the code that answered that.
     question = f"{record.query} {earlier.query[:300]}" if earlier else record.query
-    known = {chunk: CITED_BEFORE / len(cited_before) for chunk in cited_before}
+    known = cited_for(index, question, record.facets)
+    known |= {chunk: CITED_BEFORE / len(cited_before) for chunk in cited_before}
     known |= {chunk: CHANGED / len(changed) for chunk in changed}
     ranking = Ranking(index, question, record.facets, known=known | clues.beliefs)
     reasons = dict.fromkeys(changed, "changed") | clues.reasons

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ctxe.cli.common import current_folder, find_workspace, json_option, workspace_option
+from ctxe.cli.common import find_workspace, json_option, workspace_option
 from ctxe.config import load_settings
-from ctxe.roots.workspace import enclosing, existing_folder, project_root
+from ctxe.roots.workspace import existing_folder
 from ctxe.system.errors import InvalidParams
 
 
@@ -81,10 +81,10 @@ def ask(
         ask_context.Request, {"workspace": "", "refresh": refresh, "facets": list(facets), **arguments}
     )
     assert isinstance(request, ask_context.Request)
-    if index and not enclosing(folder := existing_folder(workspace or current_folder())):
-        from ctxe.cli.index import build_index
+    if index:
+        from ctxe.cli.index import index_if_new
 
-        build_index(project_root(folder))
+        index_if_new(workspace)
     found = find_workspace(workspace)
     settings = load_settings(found.root)
     record_id, notices = ask_context.start(request, Call(found, settings))

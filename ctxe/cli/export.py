@@ -31,7 +31,10 @@ _BY_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json
 def export(record_id: int, form: str | None, output: Path | None, workspace: str | None) -> None:
     """Write a record as one self-contained page, as Markdown, or as the JSON that is stored."""
     form = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "markdown")
-    data = _rendered(find_workspace(workspace, must_exist=False), record_id, form)
+    deliver(_rendered(find_workspace(workspace, must_exist=False), record_id, form), output)
+
+
+def deliver(data: bytes, output: Path | None) -> None:
     if not output or str(output) == "-":
         sys.stdout.buffer.write(visible(data.decode()).encode() if sys.stdout.isatty() else data)
     elif not output.parent.is_dir():
@@ -69,4 +72,4 @@ def _rendered(workspace: Workspace, record_id: int, form: str) -> bytes:
     gathered = report.gather(record, workspace, settings)
     if form == "markdown":
         return markdown.as_markdown(gathered).encode()
-    return html.as_html(gathered, picture.call_picture(gathered, workspace, settings)).encode()
+    return html.as_html([(gathered, picture.call_picture(gathered, workspace, settings))]).encode()

@@ -37,8 +37,9 @@ def index(path: str | None, force: bool, wait: bool, allow_home: bool, as_json: 
     emit(data, text, as_json)
 
 
-def build_index(folder: Path) -> None:
-    note(_index(folder)[1])
+def index_if_new(workspace: str | None) -> None:
+    if not enclosing(folder := existing_folder(workspace or current_folder())):
+        note(_index(project_root(folder))[1])
 
 
 def _index(

@@ -9,7 +9,7 @@ from ctxe.daemon.client import hand_over
 # These change something, or run for long. The daemon checks for itself that any other is a query.
 NOT_QUERIES = frozenset(
     "ask records index status mcp login logout usage install uninstall doctor config workspaces daemon completion "
-    "context exec".split()
+    "context exec notes drift overview".split()
 )
 _NEED_THIS_PROCESS = frozenset(("-", "-h", "--help"))  # for its stdin, or its terminal's width
 

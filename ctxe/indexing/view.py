@@ -136,6 +136,15 @@ class Index:
         matches = [Match(self.catalog.files_by_id[file].path, *rest) for file, *rest in rows]  # type: ignore[arg-type]
         return sorted(matches, key=lambda match: (match.path, match.line))
 
+    def files_with(self, pattern: str, paths: Iterable[str]) -> set[str]:
+        """Those of these files that match a pattern."""
+        found = reads.contents(self.db, [self.files[path].id for path in paths], pattern)
+        return {self.catalog.files_by_id[file].path for file, _ in found}
+
+    def texts(self, paths: Iterable[str], pattern: str = "") -> list[str]:
+        """The text of these files, chunk by chunk. With a pattern, only of the chunks that match it."""
+        return [text for _, text in reads.contents(self.db, [self.files[path].id for path in paths], pattern)]
+
     def _in_scope(self, rows: Iterable[reads.ChunkRow]) -> list[Chunk]:
         chunks = (Chunk(row[0], self.catalog.files_by_id[row[1]].path, *row[2:]) for row in rows)
         return [chunk for chunk in chunks if self.workspace.contains(chunk.path)]

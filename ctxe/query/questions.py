@@ -12,6 +12,20 @@ _EVERY_PLACE = re.compile(
     r"|where (?:is|are) .{1,80} (?:used|called|checked|applied|set|read|written))\b",
     re.IGNORECASE,
 )
+_WHOLE = r"(?:this|the|our|my)(?: whole| entire)? (?:repo(?:sitory)?|code ?base|code|project|app(?:lication)?|library)"
+_A_VIEW = (
+    r"(?:(?:an?|the) )?(?:(?:high.level|quick|brief|short|general|overall|project|repo(?:sitory)?|codebase) )*"
+    r"(?:overview|tour|big picture|architecture|structure|layout|main (?:parts|components))"
+)
+_OVERVIEW = re.compile(
+    rf"(?:^|[.?!] |please |\b(?:me|us|give|provide|write|want|need|is|are|what's|explain|describe|show) ){_A_VIEW}"
+    rf"(?: (?:of|for) {_WHOLE}(?:[,.:?]| and\b|$)|(?:,? please)?$)"
+    rf"|\bwhat (?:does|is) {_WHOLE}(?: do| for| about)?(?:[,?]| and\b|$)"
+    rf"|\bhow is {_WHOLE} (?:structured|organi[sz]ed|laid out)"
+    rf"|^(?:how does|explain|describe|summari[sz]e) {_WHOLE}(?: work)?$"
+    rf"|\bnew to {_WHOLE}\W+where (?:do|should) I start$",
+    re.IGNORECASE,
+)
 _ASKS = re.compile(r"\b(?:how|what|where|which|why|whether)\b|\?(?=\s|$)", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.?!;][\"”)]?\s+|, (?:and|but|or|although) ")
 _ERROR_LINE = re.compile(r"^\W*(?:[\w.$]+(?:Error|Exception)|panic|Error|error(?:\[\w+\])?): .*", re.MULTILINE)
@@ -29,6 +43,11 @@ def asks_many_things(text: str) -> bool:
 
 def asks_for_every_place(text: str) -> bool:
     return not is_report(text) and bool(_EVERY_PLACE.search(text))
+
+
+def asks_for_an_overview(text: str) -> bool:
+    """Of the whole repository, and not of some part of it."""
+    return not is_report(text) and bool(_OVERVIEW.search(" ".join(text.split()).rstrip(".?!")))
 
 
 def parts_of(text: str) -> list[str]:

@@ -33,6 +33,12 @@ def without_code(text: str) -> str:
     return _CODE.sub(lambda match: "`" * len(match[0]), text)
 
 
+def inert(text: str) -> str:
+    """Markdown whose tags and images are text, so that showing it loads and runs nothing."""
+    live = {match.end() - 1 for match in re.finditer(r"(?<!\\)(?:\\\\)*(?:<|!(?=\[))", without_code(text))}
+    return "".join(f"\\{character}" if at in live else character for at, character in enumerate(text))
+
+
 def citations(text: str) -> list[Citation]:
     return [
         Citation(

@@ -1,8 +1,9 @@
-"""A record as one self-contained page."""
+"""A record, or a set of notes, as one self-contained page."""
 
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -15,19 +16,17 @@ from ctxe.reports.report import Report
 from ctxe.system.terminal import visible
 
 
-def as_html(report: Report, calls: picture.Picture) -> str:
+def as_html(pages: Sequence[tuple[Report, picture.Picture]]) -> str:
+    """A record's report, or those of some notes."""
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_shown
     )
     environment.filters["arguments"] = _arguments
     style, script = _asset("style.css"), _asset("script.js")
     return environment.from_string(_asset("page.html")).render(
-        report=report,
-        record=report.record,
-        exhibits=report.exhibits,
-        answer=answer_html(report.record.answer, report.exhibits),
+        pages=pages,
+        answer_html=answer_html,
         highlighted_lines=highlighted_lines,
-        calls=calls,
         size=picture,
         style=Markup(style),
         script=Markup(script),

@@ -2,7 +2,7 @@
 
 import re
 
-from ctxe.records.citations import rewrite, without_code
+from ctxe.records.citations import inert, rewrite
 from ctxe.reports.report import Exhibit, Report
 
 
@@ -15,7 +15,7 @@ def as_markdown(report: Report) -> str:
 
     blocks = [f"# {_line(report.record.query)}", _line(" · ".join(report.facts))]
     blocks += [f"> {_line(warning)}" for warning in report.warnings]
-    blocks.append(rewrite(_inert(report.record.answer), citation))
+    blocks.append(rewrite(inert(report.record.answer), citation))
     blocks.append(report.verdicts)
     blocks += ["## Evidence"] if report.direct else []
     for exhibit in report.direct:
@@ -35,14 +35,8 @@ def _label(exhibit: Exhibit) -> str:
     return f"[{exhibit.evidence.chunk_id}] {place}{symbol}"
 
 
-def _inert(text: str) -> str:
-    """Markdown whose tags and images are text, so that showing it loads and runs nothing."""
-    live = {match.end() - 1 for match in re.finditer(r"(?<!\\)(?:\\\\)*(?:<|!(?=\[))", without_code(text))}
-    return "".join(f"\\{character}" if at in live else character for at, character in enumerate(text))
-
-
 def _line(text: str) -> str:
-    return _inert(" ".join(text.split()))
+    return inert(" ".join(text.split()))
 
 
 def _code(text: str) -> str:

@@ -49,8 +49,8 @@ def highlighted_lines(code: str, language: str) -> list[Markup]:
     return lines
 
 
-def answer_html(answer: str, exhibits: Mapping[int, Exhibit]) -> Markup:
-    """No tag, image or link of the model's survives: the only links are citations."""
+def answer_html(answer: str, exhibits: Mapping[int, Exhibit], suffix: str = "") -> Markup:
+    """No tag, image or link of the model's survives: the only links are citations. suffix ends their targets."""
     mark = f"\ue000{os.urandom(8).hex()}"  # stands for a citation while the Markdown is rendered; nobody can forge it
 
     def fenced(code: str, language: str, attributes: str) -> str:
@@ -59,8 +59,8 @@ def answer_html(answer: str, exhibits: Mapping[int, Exhibit]) -> Markup:
     def link(match: re.Match[str]) -> str:
         exhibit = exhibits[int(match[1])]
         return str(
-            Markup('<a class="cite{0}" href="#e{1}" title="{2}" aria-label="Evidence {1}: {2}">{1}</a>').format(
-                " stale" * exhibit.today.stale, match[1], exhibit.place + " (stale)" * exhibit.today.stale
+            Markup('<a class="cite{0}" href="#e{1}{3}" title="{2}" aria-label="Evidence {1}: {2}">{1}</a>').format(
+                " stale" * exhibit.today.stale, match[1], exhibit.place + " (stale)" * exhibit.today.stale, suffix
             )
         )
 

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
+import msgspec
+
+from ctxe.ask.notes.standing import Standing
 from ctxe.config import Settings
+from ctxe.models import gate
+from ctxe.query.spans import Span
 from ctxe.records import staleness
-from ctxe.records.record import Evidence, Record
-from ctxe.records.staleness import Today
+from ctxe.records.record import Claim, Evidence, Record
+from ctxe.records.staleness import State, Today
 from ctxe.reports.permalinks import permalinks
 from ctxe.roots.workspace import Workspace
 
@@ -38,7 +43,9 @@ class Report:
     repository: str  # the folder's name alone: a report is for sending, and the full path is private
     direct: list[Exhibit]
     related: list[Exhibit]
-    refuted_absences: list[str]
+    faults: list[str]  # what has gone false since it was written
+    diffs: list[str]  # of its cited lines
+    state: str = ""  # of a note
 
     @property
     def exhibits(self) -> dict[int, Exhibit]:
@@ -47,13 +54,15 @@ class Report:
     @property
     def facts(self) -> list[str]:
         record = self.record
+        if self.state:
+            return [self.repository, record.note, f"{self.state} on {record.created[:10]}"]
         facts = [f"{self.repository}/{record.scope}".rstrip("/"), f"record {record.record_id}", record.created[:10]]
         facts += [f"commit {record.commit[:10]}"] if record.commit else []
         if record.mode == "model" and record.model:
             facts += [record.model, f"{record.tokens.total:,} tokens"]
             facts += [] if record.cost_usd is None else [f"${record.cost_usd:.4f}"]
         elif record.mode == "checked":
-            facts.append("written by the caller, checked by ctxe")
+            facts.append(f"{record.note or 'written by the caller'}, checked by ctxe")
         return [*facts, f"{record.elapsed_s:.1f} s"]
 
     @property
@@ -66,6 +75,8 @@ class Report:
     @property
     def warnings(self) -> list[str]:
         record, found = self.record, []
+        if self.state:
+            return self.faults
         if record.status != "completed":
             cause = f" {record.error.message}" if record.error else ""
             found.append(f"This Ask has not finished: its status is {record.status}.{cause}")
@@ -83,7 +94,7 @@ class Report:
                 found.append(f"The cited code does not show {', '.join(claim.terms)} in: {claim.sentence}")
             else:
                 found.append(f"Unverified, as {claim.problem or 'its citations were rejected'}: {claim.sentence}")
-        return [*found, *self.refuted_absences]
+        return [*found, *self.faults]
 
 
 def gather(record: Record, workspace: Workspace, settings: Settings) -> Report:
@@ -92,4 +103,24 @@ def gather(record: Record, workspace: Workspace, settings: Settings) -> Report:
     direct, related = (
         [Exhibit(item, today[item.chunk_id], urls.get(item.chunk_id)) for item in items] for items in record.ranked()
     )
-    return Report(record, workspace.root.name, direct, related, staleness.refuted_absences(record, workspace, settings))
+    faults = [f"Stale: {sentence}" for sentence in staleness.stale_sentences(record, today)]
+    faults += staleness.refuted_absences(record, workspace, settings)
+    return Report(record, workspace.root.name, direct, related, faults, [it.diff for it in today.values() if it.diff])
+
+
+def of_a_note(standing: Standing, workspace: Workspace) -> Report:
+    """Its evidence is today's code, and is marked where that is not what the note was written from."""
+    record = msgspec.structs.replace(standing.record, notices=[])
+    standing.checked.write_to(record)
+    record.query, record.answer = gate.pasted(record.query), gate.pasted(record.answer)
+    record.claims = [Claim(gate.pasted(it.sentence), it.verdict, gate.words(it.basis)) for it in record.claims]
+    links = standing.with_links_followed.links
+    changed = [links[number].span for number, now in standing.today.items() if now.state == "changed"]
+    direct = []
+    for item in record.ranked()[0]:
+        is_stale = any(Span(item.path, item.start_line, item.end_line).overlaps(span) for span in changed)
+        state: State = "changed" if is_stale else "current"
+        direct.append(Exhibit(item, Today(item.path, item.start_line, item.end_line, state=state), None))
+    faults = [gate.pasted(str(fault)) for fault in standing.faults]
+    diffs = list(dict.fromkeys(fault.diff for fault in standing.faults if fault.diff))
+    return Report(record, workspace.root.name, direct, [], faults, diffs, standing.state)

@@ -99,6 +99,12 @@ def grep(
     return db.execute(sql).fetchall()
 
 
+def contents(db: Connection, files: Iterable[int], pattern: str) -> list[tuple[int, str]]:
+    """The file and the text of each of these files' chunks that matches the pattern, if there is one."""
+    matching = f"regexp_matches(content, {literal(pattern)})" if pattern else "true"
+    return db.execute(f"SELECT file, content FROM chunks WHERE {one_of('file', files)} AND {matching}").fetchall()
+
+
 def ids_containing(db: Connection, ids: Sequence[int], text: str) -> list[int]:
     """Those of these chunks that have the text, in any case."""
     rows = db.execute(f"SELECT id, content FROM chunks WHERE {one_of('id', ids)}").fetchall() if ids else []

@@ -102,7 +102,7 @@ def _described(shape: Shape, given: list[Given], lookup: Lookup) -> Iterator[Fin
 def _compare(name: str, said: Value, own: list[Given], lookup: Lookup, *, is_a_default: bool) -> Finding | None:
     coded = [it.assignment.default(lookup) if is_a_default else it.assignment.value(lookup) for it in own]
     for found, value in zip(own, coded, strict=True):
-        if value is not None and _are_the_same(said, value):
+        if value is not None and are_the_same(said, value):
             is_settled = len(own) == 1 and not (isinstance(value, Quantity) and _has_a_guessed_unit(said, value))
             return Finding("proved", f"`{name}` is `{_short(found)}` at {found.place}") if is_settled else None
     if not own or any(type(value) is not type(said) for value in coded):
@@ -118,7 +118,7 @@ def _refutation(name: str, found: Given) -> Finding:
     return Finding("refuted", f"`{name}` is `{_short(found)}`, at {found.place}")
 
 
-def _are_the_same(said: Value, coded: Value) -> bool:
+def are_the_same(said: Value, coded: Value) -> bool:
     if isinstance(said, Quantity) and isinstance(coded, Quantity):
         return agree(said, coded)
     if isinstance(said, str) and isinstance(coded, str):
@@ -131,7 +131,12 @@ def _has_a_guessed_unit(said: Value, coded: Quantity) -> bool:
 
 
 def _said(shape: Shape, written: str) -> Value:
-    text = shape.spelt(written).strip("\"'")
+    return value_of(shape.spelt(written))
+
+
+def value_of(written: str) -> Value:
+    """A value as prose has it."""
+    text = written.strip("\"'")
     if text.lower() in _SWITCHES:
         return _SWITCHES[text.lower()]
     return numbers.quantity(text) or fold(text) or text

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from ctxe.ask.lifecycle import Question, begin, check, follow, resume
 from ctxe.config.ask import Effort
 from ctxe.records.attachments import MOST_ATTACHMENTS, Given, accepted
-from ctxe.roots.workspace import Workspace, local_path, locate
+from ctxe.roots.workspace import NOTES_FOLDER, Workspace, local_path, locate
 from ctxe.system.errors import InvalidParams
 from ctxe.tools.base import BaseRequest, Call, check_text
 from ctxe.tools.core.ask_reply import Reply, progress_line, reply_for
@@ -103,8 +103,15 @@ def start(request: Request, call: Call) -> tuple[int, list[str]]:
     )
     if request.draft:
         return check(question, request.draft, call.workspace, call.settings, refresh=request.refresh), []
+    notices: list[str] = []
+    if not request.refresh and (call.workspace.root / NOTES_FOLDER).is_dir():
+        from ctxe.ask.notes.serving import answer_from_a_note
+
+        served, notices = answer_from_a_note(question, call.workspace, call.settings)
+        if served:
+            return served, []
     record_id, reused = begin(question, call.workspace, call.settings, refresh=request.refresh)
-    return record_id, [f"This was asked before, as record {record_id}. `refresh` asks again."] if reused else []
+    return record_id, notices + [f"This was asked before, as record {record_id}. `refresh` asks again."] * reused
 
 
 def _other_roots(given: list[str], workspace: Workspace) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from ctxe.analysis.overview import entry_reason
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS
+from ctxe.query.diagrams import Arrow, diagram
 from ctxe.query.spans import Span
 from ctxe.query.targets import file_or_symbol
 from ctxe.query.uses import is_test
@@ -23,7 +24,6 @@ from ctxe.tools.insight.shared import (
     Report,
     TargetName,
 )
-from ctxe.tools.navigate.diagrams import Arrow, diagram
 from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, IncludeTests, clipped
 
 MODES = {"quick": (1, 30), "standard": (2, 100), "deep": (3, 200), "critical": (4, 200)}  # depth and cap

@@ -8,13 +8,13 @@ from msgspec import Meta
 
 from ctxe.indexing.current import open_index
 from ctxe.query.calls import Branch, Direction, call_tree, flattened
+from ctxe.query.diagrams import Arrow, Format, diagram
 from ctxe.query.fitting import Cut
 from ctxe.query.occurrences import unbound_note
 from ctxe.query.symbols import resolve
 from ctxe.query.uses import SURE, is_fully_bound
 from ctxe.system.hints import hint
 from ctxe.tools.base import BaseReply, BaseRequest, Call, check_text
-from ctxe.tools.navigate.diagrams import Arrow, Format, diagram
 from ctxe.tools.navigate.shared import MAX_SYMBOL_BYTES, IncludeTests, Place, SymbolName, counted, shown_of
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sized
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
@@ -11,9 +12,11 @@ from ctxe.analysis import impact
 from ctxe.analysis.breakage import Problem, problems, touched_symbols
 from ctxe.analysis.changes import Change, Changes, uncommitted
 from ctxe.analysis.exposure import Exposed, exposed
-from ctxe.analysis.history import fork_point
+from ctxe.analysis.history import base_commit, fork_point
 from ctxe.analysis.omissions.missing import Missing, missing
 from ctxe.analysis.runners import commands_for
+from ctxe.drift.findings import Finding, Since, drift_in, pages_under
+from ctxe.drift.notes import drift_in_notes
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -30,8 +33,8 @@ MAX_PROBLEMS, MAX_CALLERS, MAX_NAMED = 50, 15, 6
 
 class Request(BaseRequest, frozen=True, kw_only=True):
     """Review the uncommitted edits, or a branch, without building: new syntax errors, calls and implementers that no
-    longer fit, removed names still in use, files that the change probably forgot, callers in untouched files, and the
-    nearest tests with their command. It is not a type checker."""
+    longer fit, removed names still in use, files that the change probably forgot, docs that it made false, callers in
+    untouched files, and the nearest tests with their command. It is not a type checker."""
 
     files: Annotated[list[str], Meta(max_length=200, description="Only these files or folders. Default: all.")] = []
     base: Annotated[str, Meta(description="The git revision to compare with, from where HEAD left it.")] = "HEAD"
@@ -49,6 +52,7 @@ class Caller(msgspec.Struct):
 class Reply(BaseReply, kw_only=True):
     problems: list[Problem]
     missing: list[Missing]  # likeliest first
+    drift: list[Finding]  # docs and notes that the change has made false
     at_risk: list[Exposed]  # uses of what changed that could not be checked
     unchecked_files: list[str]  # changed, but with no grammar or not indexed
     files: list[str]
@@ -70,6 +74,7 @@ class Reply(BaseReply, kw_only=True):
         "tests",
         "at_risk",
         "missing",
+        "drift",
         "problems",
         "test_commands",
     )
@@ -82,8 +87,7 @@ class Reply(BaseReply, kw_only=True):
         totals = self.totals
         what = "changed" if self.compared else "read for syntax only: this is not a git repository"
         lines = [f"{counted(totals['files'], 'file')} {what}. {self.findings() or self._verdict()}"]
-        if self.missing:
-            lines += ["Probably forgotten:", *(f"  {it.path}:{it.line}  {it.why}" for it in self.missing)]
+        lines += self._left_behind()
         if totals["at_risk"]:
             lines.append(f"At risk, and not checked ({totals['at_risk']}{shown_of(self.at_risk, totals['at_risk'])}):")
             lines += [f"  {each}" for each in self.at_risk]
@@ -102,6 +106,14 @@ class Reply(BaseReply, kw_only=True):
             step = "fix these, and check again" if self.problems else "read the places at risk, or build"
         return "\n".join([*lines, f"Not checked: {'; '.join(self.unseen)}.", f"Next: {step}."])
 
+    def _left_behind(self) -> list[str]:
+        lines, totals = list[str](), self.totals
+        if self.drift:
+            lines += [f"Docs and notes that no longer hold ({totals['drift']}):", *(f"  {it}" for it in self.drift)]
+        if missing := [it for it in self.missing if it.path not in {each.path for each in self.drift}]:
+            lines += ["Probably forgotten:", *(f"  {it.path}:{it.line}  {it.why}" for it in missing)]
+        return lines
+
     def _verdict(self) -> str:
         """It is an all-clear only if all that changed was checked."""
         totals = self.totals
@@ -112,7 +124,7 @@ class Reply(BaseReply, kw_only=True):
             return (
                 unchecked if totals["unchecked_files"] >= totals["files"] else f"{unchecked} The rest show no problem."
             )
-        if totals["missing"]:
+        if totals["missing"] or totals["drift"]:
             return "Nothing is known to be broken."
         return "No problem found." if self.compared else "No syntax error found."
 
@@ -149,6 +161,8 @@ def _unseen(index: Index, changes: Changes, edited: list[Change]) -> list[str]:
     unseen = ["types, behaviour, and uses that the graph cannot bind"]
     if not changes.compared:
         unseen.append("signatures and removed names, which need git's history")
+    if index.workspace.scope:
+        unseen.append("docs and notes, which need the whole root")
     if shallow:
         unseen.append(f"uses in other files of {listing(shallow[:3], len(shallow))}")
     if changes.unread:
@@ -156,11 +170,22 @@ def _unseen(index: Index, changes: Changes, edited: list[Change]) -> list[str]:
     return unseen
 
 
+def _drift(call: Call, base: str, changes: Changes) -> list[Finding]:
+    """Prose may name code anywhere, so it is not checked in a scope, which hides the rest."""
+    workspace = call.workspace
+    if workspace.scope or not changes.compared or not (commit := base_commit(workspace.root, base)):
+        return []
+    with open_index(workspace, call.settings, graph=True) as index:
+        found = drift_in(index, pages_under(index, ()), Since(commit, changes))
+    return found + drift_in_notes(workspace, call.settings, (), changes)[0]
+
+
 def run(request: Request, call: Call) -> Reply:
     workspace = call.workspace
     paths = [workspace.relative(given) for given in request.files]
     with open_index(workspace, call.settings, graph=True, thorough=True) as index:
-        changes = uncommitted(index, fork_point(workspace.root, request.base), paths)
+        base = fork_point(workspace.root, request.base)
+        changes = uncommitted(index, base, paths)
         _check_paths(workspace, paths, changes.everything)
         found = problems(index, changes.files)
         broken = {each.path for each in found}
@@ -175,10 +200,12 @@ def run(request: Request, call: Call) -> Reply:
         unchecked = [change.path for change in edited if not _can_be_checked(index, change)]
         unseen = _unseen(index, changes, edited)
 
+    drift = _drift(call, base, changes)
     unchecked += changes.unread
     whole: dict[str, Sized] = {
         "problems": found,
         "missing": forgotten,
+        "drift": drift,
         "at_risk": at_risk,
         "unchecked_files": unchecked,
         "files": changes.files,
@@ -190,6 +217,7 @@ def run(request: Request, call: Call) -> Reply:
     return Reply(
         problems=found[:MAX_PROBLEMS],
         missing=forgotten,
+        drift=[replace(it, diff="") for it in drift[:MAX_CALLERS]],
         at_risk=at_risk[:MAX_CALLERS],
         unchecked_files=unchecked[:MAX_NAMED],
         files=[change.path for change in changes.files[:MAX_PROBLEMS]],

@@ -22,9 +22,9 @@ def diagram(form: str, first: tuple[str, str], arrows: Iterable[Arrow]) -> str:
     unique = list(dict.fromkeys(arrows))
     nodes = {node: f"n{at}" for at, node in enumerate(dict.fromkeys([first, *(end for a in unique for end in a[:2])]))}
     if form == "mermaid":
-        lines = [f'  {key}["{_mermaid(name)}<br/>{_mermaid(place)}"]' for (name, place), key in nodes.items()]
+        lines = [f'  {key}["{mermaid_text(name)}<br/>{mermaid_text(place)}"]' for (name, place), key in nodes.items()]
         for arrow in unique:
-            label = f'|"{_mermaid(arrow.label)}"|' if arrow.label else ""
+            label = f'|"{mermaid_text(arrow.label)}"|' if arrow.label else ""
             lines.append(f"  {nodes[arrow.caller]} {'-->' if arrow.sure else '-.->'}{label} {nodes[arrow.callee]}")
         return "\n".join(["flowchart LR", *lines])
     lines = [f'  {key} [label="{_dot(name)}\\n{_dot(place)}"];' for (name, place), key in nodes.items()]
@@ -34,7 +34,7 @@ def diagram(form: str, first: tuple[str, str], arrows: Iterable[Arrow]) -> str:
     return "\n".join(["digraph calls {", "  rankdir=LR; node [shape=box];", *lines, "}"])
 
 
-def _mermaid(text: str) -> str:
+def mermaid_text(text: str) -> str:
     return re.sub(r'["#&<>`|\n]|(?<=_)_', lambda match: f"#{ord(match[0])};", text)
 
 

@@ -1,0 +1,148 @@
+"""Names, variables and flags that the code no longer has. Only history can tell that one was ever ours."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
+from functools import partial
+
+from ctxe.analysis.changes import Version
+from ctxe.drift.mentions import Mention
+from ctxe.drift.pages import is_prose
+from ctxe.drift.suspects import Suspect, Trace
+from ctxe.indexing.terms import parts
+from ctxe.indexing.view import Index
+from ctxe.languages import GRAMMARS
+from ctxe.query.grep import escaped
+from ctxe.query.skipped import names_in_skipped
+from ctxe.syntax import resources
+
+FEW = 200  # words, which one search finds sooner than all the code is read
+SHORTEST = 4
+SMALLEST_FAMILY = 4  # variables with one prefix
+_PREFIX = r"""(?i:prefix\w*|envconfig\.Process)\W+["']([A-Za-z]+)_?["']|["'`]([A-Z]+)_(?:["']|\$?\{|%s)"""
+_MEMBER = re.compile(r"\b([A-Z]\w+)(?:\.|::|->|#|\\)\$?(\w+)$")
+_SEPARATORS = bytes(byte if re.match(r"[\w-]", chr(byte)) else 32 for byte in range(256))
+_DECLARES_A_FLAG = re.compile(r"(?i)flag|option|arg|\blong\b|usage|--[\w-]+[)|]")
+
+
+def is_code(path: str, attribute: str) -> bool:
+    """Whether it could be where a name comes from."""
+    return attribute in ("production", "benchmark") and not is_prose(path) and not _is_translated(path)
+
+
+def _is_translated(path: str) -> bool:
+    return resources.channel_of(path) == "translation"
+
+
+def lost_words(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
+    own = {it: _words_of(it) for it in mentions if it.kind in ("name", "variable", "flag")}
+    prefixes = _prefixes(index) if any(it.kind == "variable" for it in own) else set()
+    spellings = {(it.kind, word): _spellings(it.kind, word, prefixes) for it, words in own.items() for word in words}
+    written = _written(index, set().union(*spellings.values()))
+    lost = {it: [word for word in words if written.isdisjoint(spellings[it.kind, word])] for it, words in own.items()}
+    skipped = names_in_skipped(index, {word for words in lost.values() for word in words})
+    for mention, words in lost.items():
+        if word := next((word for word in reversed(words) if word not in skipped), ""):
+            had = {"name": _defines, "variable": _reads, "flag": _declares}[mention.kind]
+            shown = mention.text if mention.kind == "flag" else word
+            near = _near_miss(index, mention) if mention.kind == "variable" else ""
+            yield Suspect(
+                mention, f"`{shown}` is not in the code", bool(near), Trace(word, partial(had, word)), now=near
+            )
+    yield from _lost_members(index, [it for it, words in lost.items() if it.kind == "name" and not words])
+
+
+def _near_miss(index: Index, mention: Mention) -> str:
+    """One of the product's own variables that is spelt almost the same, and that the page does not have as well."""
+    prefix, page = mention.text.partition("_")[0], "\n".join(index.lines(mention.line.path))
+    code = (path for path, file in index.files.items() if file.language in GRAMMARS and is_code(path, file.attribute))
+    family = set(re.findall(rf"\b{prefix}_\w+", "\n".join(index.texts(code, rf"\b{prefix}_"))))
+    if len(family) < SMALLEST_FAMILY or any(it.endswith("_") and mention.text.startswith(it) for it in family):
+        return ""  # or its name is put together at run time
+    rests = {it.removeprefix(prefix): it for it in family}
+    near = get_close_matches(mention.text.removeprefix(prefix), rests, 1, cutoff=0.88)
+    return rests[near[0]] if near and not re.search(rf"\b{rests[near[0]]}\b", page) else ""
+
+
+def _lost_members(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
+    """`Cart.total` has gone though other code has both words, if no type of that name has or inherits it."""
+    pairs = {it: found.groups() for it in mentions if (found := _MEMBER.search(it.text))}
+    written = (
+        "\n".join(index.texts(_sources(index), "|".join({rf"{a}\W+{b}\b" for a, b in pairs.values()}))) if pairs else ""
+    )
+    for mention, (owner, member) in pairs.items():
+        if re.search(rf"\b{owner}(?:\.|::|->|#|\\){member}\b", written) or index.graph.named(f"{owner}.{member}"):
+            continue
+        types = index.graph.named(owner)
+        bases = index.graph.symbols(it for own in index.graph.ancestors(it.id for it in types).values() for it in own)
+        homes = {symbol.path for symbol in (*types, *bases.values())}
+        if not (homes and index.files_with(rf"\b{member}\b", homes)):
+            trace = Trace(member, partial(_has_member, f".{owner}.{member}"), owner=owner)
+            yield Suspect(mention, f"`{owner}` has no `{member}`", trace=trace)
+
+
+def _has_member(ending: str, version: Version) -> bool:
+    return any(f".{name}".endswith(ending) for name in version.definitions)
+
+
+def _sources(index: Index) -> list[str]:
+    return [path for path in index.files if not is_prose(path) and not _is_translated(path)]
+
+
+def _words_of(mention: Mention) -> list[str]:
+    if mention.kind == "flag":
+        return [mention.text.removeprefix("--").removeprefix("no-")]
+    words = re.findall(r"\w+", mention.text)
+    return [word for word in words if len(word) >= SHORTEST and not re.match(r"[0-9]|__\w+__$", word)]
+
+
+def _prefixes(index: Index) -> set[str]:
+    """The names that the code puts before its variables at run time."""
+    lines = "\n".join(match.text for match in index.grep(_PREFIX) if not is_prose(match.path))
+    return {"".join(groups).lower() for groups in re.findall(_PREFIX, lines)}
+
+
+def _spellings(kind: str, word: str, prefixes: set[str]) -> set[str]:
+    """Libraries make flags, variables and keys from the names of fields."""
+    pieces, found = parts(word), {word}
+    if kind == "name" or not pieces:
+        return found | ({"-".join(pieces)} if "_" in word.strip("_") else set())
+    for own in [pieces, pieces[1:]] if pieces[0] in prefixes and pieces[1:] else [pieces]:
+        title = "".join(piece.title() for piece in own)
+        found |= {"_".join(own), "-".join(own), "_".join(own).upper(), title, own[0] + title[len(own[0]) :]}
+    return found
+
+
+def _written(index: Index, wanted: Collection[str]) -> set[str]:
+    """Those of these words that some file has, prose aside."""
+    pattern = "|".join(map(escaped, wanted)) if len(wanted) <= FEW else ""
+    tokens = set[bytes]()
+    for text in index.texts(_sources(index), pattern) if wanted else ():
+        tokens.update(text.encode(errors="replace").translate(_SEPARATORS).split())
+    tokens |= {piece for token in tokens if b"-" in token for piece in (token.strip(b"-"), *token.split(b"-"))}
+    return {word for word in wanted if word.encode() in tokens}
+
+
+def _defines(word: str, version: Version) -> bool:
+    """A name that the code only used is a library's."""
+    if not re.search(rf"\b{word}\b", version.text):
+        return False
+    if resources.channel_of(version.path):
+        return any(word in entry.key.split(".") for entry in resources.entries(version.path, version.text))
+    is_a_key = len(parts(word)) > 1 and re.search(rf"""["']{word}["',]""", version.text)
+    return bool(is_a_key and version.language in GRAMMARS) or any(it.name == word for it in version.listed)
+
+
+def _reads(word: str, version: Version) -> bool:
+    """A variable that only a container or a workflow set may be another program's."""
+    if version.language not in GRAMMARS:
+        return False
+    uses = rf"""["']{word}["']|\benv\.{word}\b|^\W*(?:\w+ )*{word}\b *[:=]|\$\{{?{word}\b"""
+    return bool(re.search(uses, version.text, re.MULTILINE))
+
+
+def _declares(word: str, version: Version) -> bool:
+    lines = re.findall(rf"""(?m)^.*(?:["'](?:--)?{word}["' =]|--{word}[)|=]).*""", version.text)
+    return version.language in GRAMMARS and any(
+        _DECLARES_A_FLAG.search(line) or f'"--{word}",' in line for line in lines
+    )

@@ -1,0 +1,1 @@
+"""Notes: answers that a repository keeps about itself, as Markdown in .ctxe/notes/."""

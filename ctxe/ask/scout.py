@@ -57,6 +57,7 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
         branch = branch_from(index, record.base) if record.base else None
         clues = clues_in(record, index, found.attached, keys)
         ranking, leads = _rank(record, index, found, briefing.changed_chunks(index, branch) if branch else [], clues)
+        index.notify("" if record.mode == "model" else ranking.notice)  # a model adds facets of its own
         scouted_ids = list(found.evidence)
         if is_a_tour := asks_for_an_overview(record.query) and not (branch or record.follow_up):
             found.evidence.clear()

@@ -18,6 +18,7 @@ from ctxe.query.links import Link, links, rows_of
 from ctxe.query.matching import Match, Signals, chances, match, prior_odds, weights
 from ctxe.query.ranking import chunks_at
 from ctxe.query.spans import Span
+from ctxe.query.translating import in_english
 from ctxe.search.corpus import Floats, Rows, corpus_of
 from ctxe.search.scoring import order
 from ctxe.search.vocabulary import phrase_of
@@ -56,6 +57,8 @@ class Ranking:
         path: str = "",
     ) -> None:
         self.index, self.corpus = index, corpus_of(index)
+        bridged = in_english(index, [question, *facets])
+        (question, *facets), self.notice = bridged.texts, bridged.notice
         self.is_report = questions.is_report(question) and not (facets and questions.asks_many_things(question))
         self.whole = match(index, question, "report" if self.is_report else "question", path)
         self.parts = [match(index, part, "question", path) for part in questions.parts_of(question)]

@@ -15,6 +15,7 @@ from ctxe.indexing.terms import parts, terms
 from ctxe.indexing.terms import words as words_of
 from ctxe.indexing.view import Index
 from ctxe.query.skipped import described, search_skipped
+from ctxe.query.translating import in_english
 from ctxe.search.corpus import Corpus, Floats, Rows, corpus_of
 from ctxe.search.lexical import postings
 from ctxe.search.query import STOP_WORDS
@@ -51,6 +52,10 @@ def search(
     index: Index, queries: Sequence[str], *, path: str = "", limit: int = 12, offset: int = 0, enhance: bool = True
 ) -> Page:
     corpus = corpus_of(index)
+    if enhance:
+        bridged = in_english(index, queries)
+        queries = bridged.texts
+        index.notify(bridged.notice)
     rankings = [rank(index, query, path=path, enhance=enhance) for query in queries]
     disjoint = _disjoint(corpus, rankings)
     matching = _fused(rankings, disjoint).sorted(corpus) if len(rankings) > 1 else rankings[0]

@@ -61,16 +61,12 @@ def _stems(text: str) -> set[str]:
 
 def _key(index: Index, path: str, query: str) -> str | None:
     """The key of the text that the query quotes."""
-    text, asked = "\n".join(index.lines(path)), _stems(query)
-    entries = resources.entries(path, text)
-    best, most = None, 1
-    for entry, following in zip(entries, [*(each.start for each in entries[1:]), len(text)], strict=False):
-        is_the_text = path.endswith(".po")  # there the English text is the key
-        start = entry.start if is_the_text else entry.start + len(entry.key.rpartition(".")[2])
-        said = _stems(re.sub(r"<[^<>]*>?|\{[^{}]*\}|msgstr|msgid", " ", text[start:following]))
+    asked, best, most = _stems(query), None, 1
+    for key, text in resources.texts(path, "\n".join(index.lines(path))):
+        said = _stems(f"{key} {text}" if path.endswith(".po") else text)  # there the English text is the key
         shared = len(said & asked)
         if shared > most and (shared >= SAME_TEXT * len(asked) or (shared > 2 and shared >= SAME_TEXT * len(said))):
-            best, most = entry.key, shared
+            best, most = key, shared
     return best
 
 

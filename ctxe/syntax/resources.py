@@ -35,6 +35,8 @@ _FLAT = {
     "po": r"""(?m)^msgid "(?P<key>[^"\n]+)""",
     "": r"""(?m)^\[(?P<section>[\w.-]+)\]|^[ \t]*+(?P<key>\w[\w.-]*+)[ \t]*+[=:]""",
 }
+_ESCAPE = re.compile(r"\\u([0-9a-cA-CefEF][0-9a-fA-F]{3}|[dD][0-7][0-9a-fA-F]{2})")
+_NOT_SAID = re.compile(r"(?m)<[^<>]*>?|\{+[^{}]*\}+|(?<!\w):\w+|%[\w$()]+|\\n|\bmsg(?:str|id|ctxt)\w*|^\s*(?:#|//).*")
 _VARIABLE = re.compile(r"(?m)^[ \t]*+(?:#[ ]?|-[ ]|export |ENV |ARG )?(?P<key>[A-Z][A-Z0-9_]++)(?:=|: |$)")
 
 
@@ -72,6 +74,16 @@ def entries(path: str, text: str) -> list[Entry]:
         else:
             section = match["section"] + "."
     return found
+
+
+def texts(path: str, text: str) -> Iterator[tuple[str, str]]:
+    """Each key of a translation file with what it says, less markup and placeholders."""
+    found = entries(path, text)
+    for entry, end in zip(found, [*(each.start for each in found[1:]), len(text)], strict=False):
+        own = entry.key if path.endswith(".po") or " " in entry.key else entry.key.rpartition(".")[2]
+        start = entry.start + len(entry.key if text.startswith(entry.key, entry.start) else own)
+        said = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text[start:end])
+        yield entry.key, _NOT_SAID.sub(" ", said)
 
 
 def spellings(path: str, key: str) -> list[str]:

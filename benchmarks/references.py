@@ -21,7 +21,10 @@ package's own name. The other figures in docs/graph.md are for these folders:
     kotlin   ajalt/clikt at fa2e48c, clikt/src/commonMain (kotlinc 2.3)
     php      the suite's monolog
     dart     dart-lang/core at 25926e8: args, characters, convert, crypto, fixnum, logging, path (Dart 3.12)
+    elixir   absinthe-graphql/absinthe at d4c66fa, lib and priv, with nimble_parsec's lib and README (Elixir 1.19)
     cpp      google/leveldb at 78a352f, without tests (clangd 14)
+
+references_labelled.py has Ruby and shell.
 
 The sample is drawn from the symbols that the oracle finds at the top of a file, or as members of a type there.
 A reference is a symbol and a line. The oracles know only the member that a name statically means, and no strings, so

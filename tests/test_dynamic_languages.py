@@ -49,6 +49,10 @@ end
   def g(order), do: %Orders{order | total: 1}
 end
 """,
+    "db/change.rb": 'drop_table "tills"\n',
+    "spec/till_spec.rb": 'get "/tills/1"\n',
+    "config/routes.rb": 'get "posts", to: "posts#index"\n',
+    "app/posts_controller.rb": "class PostsController\n  def index; end\nend\n",
     "lib/log.sh": "LEVEL=1\nwarn() { :; }\n",
     "run.sh": '. lib/log.sh\nwarn\n[ $LEVEL = 2 ]\nread -r LEVEL\n: "${LEVEL:=3}"\necho "${LEVEL:-3}"\nLEVEL+=1\n',
     "lint.sh": "warn() { :; }\nwarn log\n",
@@ -67,6 +71,7 @@ EDITS = [
     ("lib/orders.ex", "list(page)", "list(page, size \\\\ 9)"),
     ("lib/orders.ex", "  def name(id), do: id\n", ""),
     ("lib/orders.ex", "defmodule Shop.Old do\nend\n", ""),
+    ("db/change.rb", '"tills"', "1"),
     ("lib/log.sh", "warn() { :; }\n", ""),
 ]
 

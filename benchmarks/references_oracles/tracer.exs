@@ -65,6 +65,8 @@ defmodule Tracer do
 end
 
 [root] = System.argv()
+File.cd!(root)
+Mix.start()
 files = Path.wildcard("#{root}/**/*.ex")
 :ets.new(:rows, [:named_table, :public])
 Code.put_compiler_option(:tracers, [Tracer])

@@ -121,18 +121,22 @@ def _names_in_full(site: Reference, removed: Definition, owner: str, lines: Sequ
     """Or by its last name alone, inside its namespace."""
     if site.confidence == "external":
         return site.origin == removed.qualified
-    return site.confidence != "unknown" and (not owner or any(re.search(rf"\b{owner}\b", line) for line in lines))
+    if site.confidence == "missing":
+        return _receiver(lines[site.line - 1], site.column) == owner
+    return site.confidence == "undeclared" and (not owner or any(re.search(rf"\b{owner}\b", line) for line in lines))
 
 
 def _may_mean(index: Index, site: Reference, change: Change, removed: Definition, owner: str) -> bool:
     """With no imports to go by, and libraries that lend many names, that a file mentions the owner says little."""
-    if removed.kind in NAMESPACE_KINDS and site.confidence != "missing":
+    receiver = _receiver(index.lines(site.path)[site.line - 1], site.column)
+    if site.confidence == "missing":
+        return receiver == owner if removed.name[0].isupper() else bool(owner)
+    if removed.kind in NAMESPACE_KINDS:
         return site.path == change.path and site.confidence == "undeclared"  # the others mean a library's
-    if not owner or site.confidence == "missing":
-        return True
+    if not owner:
+        return receiver is None
     if removed.kind == "function" and site.kind == "value":  # a key of a map
         return False
-    receiver = _receiver(index.lines(site.path)[site.line - 1], site.column)
     if receiver is not None or site.path == change.path:
         return not receiver or not receiver[0].isupper() or receiver == owner
     takes_in = re.compile(rf"(?:<|\b(?:include|extend|prepend|import|use)) +[\w.:]*\b{re.escape(owner)}\b")

@@ -15,6 +15,7 @@ from ctxe.syntax import resources
 _SHARES_NAMES = re.compile(r"^\s*(?:export\b|pub(?:\(\w+\))? (?:use|mod)\b|from \S+ import\b|import\b)|\bexports\b")
 _SHARES_ALL = re.compile(r"(?:export|import) \*|::\*|\.\.\.require|^export '")
 _PATH = re.compile(r"""["'`]([\w/{}:<>.*^$-]*)["'`]""")
+_ROUTES_FILE = re.compile(r"(?i)route|urls")
 _FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__|index|mod|lib)\.\w+$")
 _LISTENS = re.compile(
     r"""(?i)\b(?:on|once|\w*listen\w*|subscribe|process|consume|task)\w*\((?:name=)?["'`]([\w.:/-]+)["'`]"""
@@ -65,7 +66,9 @@ def _importers(index: Index, path: str) -> set[str]:
 def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:
     """The requests that match no route now, and that have a path which the edit took out of this file."""
     paths = {path for line in change.removed_lines for path in _PATH.findall(line) if path.strip("/")}
-    if not paths:
+    if paths and not _ROUTES_FILE.search(change.path) and change.path not in {it.path for it in index.graph.entries()}:
+        paths = {path for path in paths if path.startswith("/")}  # the others are keys, files and the like
+    if not paths or index.attributes.classify(change.path) == "test":
         return
     spelled = [{step for step in path.lower().split("/") if step.replace("-", "").isidentifier()} for path in paths]
     for request in index.graph.unmatched_requests():

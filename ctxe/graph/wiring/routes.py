@@ -15,6 +15,7 @@ _METHOD_FIRST = re.compile(r"([A-Z]+) +(.*)")  # Go's "GET /users"
 _PARAMETER = re.compile(
     r"\(\?P?<(\w+)>(?:[^()]|\([^()]*\))*\)|\{(\*{0,2}\w*(?:\.\.\.)?)[^{}/]*(?:\{[^{}]*\}[^{}/]*)*\}"
 )
+_OPTIONAL = re.compile(r"\((/[\w/:-]+)\)(?![?*+])")  # as in `/posts(/page/:page)`
 _REST = re.compile(r"\*|\.\.\.|<path:")
 _VARIES = re.compile(rf"[{HOLE}{{<\[(*%]|^:")
 _HOST = re.compile(r"(?:https?:|wss?:)?//([^/]*)")
@@ -78,8 +79,8 @@ def whole_routes(ends: list[Placed]) -> list[Route]:
             method, own = first.groups() if first else (end.method, end.key)
             # The actions of a Django REST framework view set are named after the set.
             alias = f"{bases[end.router]}-{end.alias.replace('_', '-')}" if end.router in bases else end.alias
-            for prefix in of_router(end.router):
-                path = _readable(f"{prefix}/{own}", end)
+            spellings = dict.fromkeys((_OPTIONAL.sub("", own), _OPTIONAL.sub(r"\1", own)))
+            for path in (_readable(f"{prefix}/{each}", end) for prefix in of_router(end.router) for each in spellings):
                 found[place.file.id, end.line, end.handler, method, path] = Route(
                     place, method, path, steps_of(path), alias
                 )

@@ -12,7 +12,13 @@ from ctxe.syntax.parsing import BLANKS, Syntax
 
 _BRANCHES = """if elsif unless while until for when rescue conditional if_modifier unless_modifier while_modifier
     until_modifier rescue_modifier"""
+_BARE_BLOCK = re.compile(rb",\s*+&(?=[ \t\r]*\n)|(?<= )&(?=\s*?\n\s*+end\b)")
 _TAG = re.compile(rb"<%(?![%#])[=-]{0,2}((?:[^%<]|%(?!>)|<(?!%))*+)%>")
+
+
+def _readable(source: bytes) -> bytes:
+    """The grammar takes the line after a block that is passed on with a bare `&` for that block."""
+    return _BARE_BLOCK.sub(lambda found: found[0].translate(BLANKS), source)
 
 
 def _only_code(source: bytes) -> bytes:
@@ -33,6 +39,7 @@ def _is_global(path: str, definition: Definition) -> bool:
 RUBY = Syntax(
     "ruby",
     __file__,
+    mask=_readable,
     modules_are_types=True,
     branches=_BRANCHES,
     declares=declares,

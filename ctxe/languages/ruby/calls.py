@@ -1,17 +1,19 @@
 """Ruby's calls and their blocks. A method's value is its result, so that a call is only a Member."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from ctxe.languages.ruby import context, definitions, labels, library, macros
-from ctxe.languages.ruby.context import CONSTANTS, Call, State, Where, moved, name_method, where, word
+from ctxe.languages.ruby.context import CONSTANTS, Call, Holder, State, Where, moved, name_method, where, word
 from ctxe.languages.ruby.usage import SETTERS, SPREADS
 from ctxe.syntax import facts as f
 from ctxe.syntax.facts import NOTHING, Bound, Expr
 from ctxe.syntax.forms import parts
 from ctxe.syntax.reader import INFERRED, NAMED, Reader, Reference
 
+_SCHEMA = re.compile(r"(?:^|/)db/(?:[a-z_]+_)?schema\.rb$")
 _SENDERS = frozenset({"send", "public_send", "__send__", "try", "try!"})
 _NAMERS = frozenset({"method", "respond_to?", "stubs", "expects", "stub"})
 _QUERIES = frozenset({"where", "find_by", "find_by!", "exists?", "order", "not"})
@@ -62,6 +64,8 @@ def read_call(r: Reader, node: Node) -> Expr:
     target = r.visit(receiver) if receiver else None
     if receiver is None and holder and r.scope.this is holder.itself and not where(r).method:
         this = macros.expand(r, call, holder)
+    elif holder and where(r).method == "included" and r.text(receiver) in ("base", "klass"):
+        return _lent_by_hook(r, call, holder)
     value = _callee(r, call, target)
     given = _arguments(r, call, target or r.scope.this, value, this)
     value = _special(r, call, target, given) or value
@@ -70,6 +74,16 @@ def read_call(r: Reader, node: Node) -> Expr:
         if call.name in library.MAPPERS:
             return f.builtin("list", result)
     return value if call.arguments or call.options else context.or_like(r, value, call.name)
+
+
+def _lent_by_hook(r: Reader, call: Call, holder: Holder) -> Expr:
+    """`base.scope …` or `base.class_eval do … end` in `self.included` is what `included do … end` holds."""
+    with moved(r, where(r)._replace(method="", side="", lends=labels.LENT)):
+        r.enter(this=holder.itself)
+        this = holder.itself if call.name in _EVALUATORS else macros.expand(r, call, holder)
+        _arguments(r, call, NOTHING, NOTHING, this)
+        r.enter(this=this)
+        return read_block(r, call.block)
 
 
 def _callee(r: Reader, call: Call, target: Expr | None) -> Expr:
@@ -135,7 +149,7 @@ def _special(r: Reader, call: Call, target: Expr | None, given: Sequence[Expr]) 
         r.state(State).mocked = context.instance_of(given[0]) if call.name.endswith("_of") else given[0]
     if target is None and call.name in ("require", "require_relative", "load", "autoload"):
         _require(r, call)
-    if call.name == "create_table" and r.path.endswith("schema.rb"):
+    if call.name == "create_table" and _SCHEMA.search(r.path):
         macros.columns(r, call)
     return _by_symbol(r, call, first, target) if first.type == "simple_symbol" else None
 

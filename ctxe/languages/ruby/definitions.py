@@ -147,8 +147,12 @@ def define(r: Reader, name: Node, spellings: Sequence[str], value: Expr = NOTHIN
     if here.is_loose or (here.method and here.holder is None):
         draft.flags |= f.HIDDEN
         return index
+    table = r.tables.setdefault(here.holder.index if here.holder else f.FILE, {})
     for label in spellings:
-        r.put(here.holder.index if here.holder else f.FILE, label, f.Symbol(index))
+        before = table.get(label, [])
+        if draft.definition.kind != "field":  # a method replaces the accessor that a macro made
+            before = [it for it in before if not (isinstance(it, f.Symbol) and r.kind_of(it.position) == "field")]
+        table[label] = [*before, f.Symbol(index)]
     return index
 
 

@@ -20,7 +20,6 @@
   arguments: (argument_list . (simple_symbol) @name)
   (#any-of? @_association "belongs_to" "has_one" "has_many" "has_and_belongs_to_many")) @field
 (call
-  !receiver
   method: (identifier) @_scope
   arguments: (argument_list . (simple_symbol) @name . [(lambda) (call) (parenthesized_statements)])
   (#eq? @_scope "scope")) @method

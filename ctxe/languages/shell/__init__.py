@@ -1,5 +1,6 @@
 """Shell scripts."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ctxe.syntax.parsing import Parsed, Syntax
@@ -7,6 +8,7 @@ from ctxe.syntax.parsing import Parsed, Syntax
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_CHARACTER_CLASS = re.compile(rb"\[[!^]?\[:[a-z]+:\]\]")
 _SETTING = frozenset("= := += -= *= /= %= ++ --".split())
 
 
@@ -22,4 +24,9 @@ def writes(parsed: Parsed, name: "Node") -> bool:
     return any(each is not None and each.type in _SETTING for each in beside) or name.type == "word"
 
 
-SHELL = Syntax("bash", __file__, writes=writes)
+def _readable(source: bytes) -> bytes:
+    """The grammar loses its way in `${text%%[![:space:]]*}`."""
+    return _CHARACTER_CLASS.sub(lambda found: b"_" * len(found[0]), source)
+
+
+SHELL = Syntax("bash", __file__, mask=_readable, writes=writes)

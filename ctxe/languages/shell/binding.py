@@ -38,15 +38,19 @@ def _files(project: Project, folder: str, written: str) -> list[str]:
 def _matching(project: Project, path: str) -> list[str]:
     if "*" not in path:
         return [path] if project.has(path) else []
-    return [each for each in project.paths(f"shell folder {path.rpartition('/')[0]}") if fnmatchcase(each, path)]
+    below = project.paths(f"shell below {path.partition('*')[0].rpartition('/')[0]}")
+    fitting = [each for each in below if fnmatchcase(each, path.replace("**/", ""))]
+    return [each for each in fitting if "**/" in path or each.count("/") == path.count("/")]
 
 
 def _by_ending(project: Project, folder: str, ending: str, is_whole: bool) -> list[str]:
     """The nearest file whose path ends so."""
     above, _, name = ending.rpartition("/")
     if "*" in name:
+        above, deeper = above.removesuffix("/**"), "/**" * above.endswith("/**")
+        above = above if is_whole else above.rpartition("/")[2]
         folders = [it for it in project.named(above.rpartition("/")[2] + "/") if f"/{it}".endswith(f"/{above}")]
-        return _matching(project, f"{folders[0]}/{name}") if len(folders) == 1 else []
+        return _matching(project, f"{folders[0]}{deeper}/{name}") if len(folders) == 1 else []
     found = _ending_so(project.named(name), ending, is_whole)
     nearest = max((shared_folders(each, f"{folder}/") for each in found), default=0)
     found = [each for each in found if shared_folders(each, f"{folder}/") == nearest]
@@ -54,12 +58,13 @@ def _by_ending(project: Project, folder: str, ending: str, is_whole: bool) -> li
 
 
 def _ending_so(named: list[str], ending: str, is_whole: bool) -> list[str]:
-    """Where a script is installed, its folder need not agree, so long as its name says that it is one."""
+    """Where a script is installed, its folder need not agree, so long as it is no file of the system."""
     shortest = ending if is_whole else "/".join(ending.split("/")[-2:])
     for wanted in (ending, shortest):
         if found := [each for each in named if f"/{each}".endswith(f"/{wanted}")]:
             return found
-    if not ending.endswith((".sh", ".bash", ".zsh")) or ending.startswith(("etc/profile", "usr/share/doc")):
+    is_telling = ending.endswith((".sh", ".bash", ".zsh")) or ending.startswith(("opt/", "usr/local/"))
+    if not is_telling or ending.startswith("etc/profile"):
         return []
     return [each for each in named if not is_whole or f"/{ending}".endswith(f"/{each}")]
 
@@ -83,16 +88,13 @@ def _sourced(r: Resolver, unit: Unit) -> list[Unit]:
 
 
 def _in_sight(r: Resolver, unit: Unit) -> list[Unit]:
-    """The file, and all that it sources."""
+    """The file, and all that it sources, the most direct first."""
 
     def work() -> list[Unit]:
-        found: dict[Unit, None] = {}
-        waiting = [unit]
-        while waiting and len(found) < _MAX_FILES:
-            if (each := waiting.pop()) not in found:
-                found[each] = None
-                waiting += reversed(_sourced(r, each))
-        return list(found)
+        found = [unit]
+        for each in islice(found, _MAX_FILES):
+            found += [it for it in dict.fromkeys(_sourced(r, each)) if it not in found]
+        return found
 
     return r.once((unit, "sight"), [unit], work)
 
@@ -103,10 +105,7 @@ def _users(r: Resolver, unit: Unit) -> list[Unit]:
     def work() -> list[Unit]:
         found = [unit]
         for each in islice(found, _MAX_USERS):
-            keys = (
-                f"shell sources {each.path.rpartition('/')[2]}",
-                f"shell sources {each.folder.rpartition('/')[2]}/*",
-            )
+            keys = [f"shell sources {step}" for step in each.path.split("/")]
             ids = [it >> f.LOCAL_ID_BITS for key in keys for it in r.project.ids(key)[:_MAX_FILES]]
             found += [it for it in map(r.project.unit, ids) if it not in found and each in _sourced(r, it)]
         return found[1:_MAX_USERS]
@@ -162,11 +161,12 @@ class Shell(Rules):
         return [] if symbol.kind == "function" else [f"shell ${symbol.name}"]
 
     def file_keys(self, path: str, outline: Outline) -> list[str]:
-        keys = [f"shell file {path}", f"shell folder {path.rpartition('/')[0]}"]
+        keys = [f"shell file {path}", *(f"shell below {each}" for each in folders_above(path))]
         for written in _written(outline):  # all of it is a key too, so that a change to it is noticed
             keys.append(f"shell {SOURCED}{written}")
-            for above, _, name in (each.rpartition("/") for each in written.split("\n")):
-                keys.append(f"shell sources {above.rpartition('/')[2]}/*" if "*" in name else f"shell sources {name}")
+            for each in written.split("\n"):
+                named = each.partition("*")[0].rpartition("/")[0] if "*" in each else each  # a file, or a folder
+                keys.append(f"shell sources {named.rpartition('/')[2]}")
         return keys
 
 

@@ -23,6 +23,10 @@ _DIRECTIVE = re.compile(r"#\s*shellcheck\b.*\bsource=(?!/dev/null)(?:SCRIPTDIR/)
 _FIRST_WORDS = re.compile(rb"""(?:\A["']?|[;&|{\n])\s*([A-Za-z_][\w:.-]*)(?=[\s;"']|\Z)""")
 
 
+class _Sourced(list[str]):
+    """The paths that the file sources, the latest last."""
+
+
 class _Locals(set[bytes]):
     """The names that any function of the file makes local."""
 
@@ -37,6 +41,8 @@ def _program(r: Reader, node: Node) -> None:
             r.put(f.FILE, "$" + it.name, f.Symbol(index))
     r.enter()
     r.visit_all(node.named_children)
+    for path in r.state(_Sourced):
+        r.put(f.FILE, SOURCED + path, f.Import(path))
 
 
 def _function(r: Reader, node: Node) -> None:
@@ -96,7 +102,8 @@ def _source(r: Reader, command: Node, argument: Node, is_bats: bool) -> None:
     directive = _DIRECTIVE.search(above)
     paths = [path, *([directive[1]] if directive else [])]
     r.imported(f.Import("\n".join(paths)), command, r.text(argument).strip("\"'"))
-    r.put(f.FILE, SOURCED + "\n".join(paths), f.Import("\n".join(paths)))
+    sourced = r.state(_Sourced)  # what a function sources may never be, so all else counts as later
+    sourced.insert(0 if _is_in_function(r) else len(sourced), "\n".join(paths))
 
 
 def _variable(r: Reader, node: Node) -> None:

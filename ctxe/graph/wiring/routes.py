@@ -79,12 +79,17 @@ def whole_routes(ends: list[Placed]) -> list[Route]:
             method, own = first.groups() if first else (end.method, end.key)
             # The actions of a Django REST framework view set are named after the set.
             alias = f"{bases[end.router]}-{end.alias.replace('_', '-')}" if end.router in bases else end.alias
-            spellings = dict.fromkeys((_OPTIONAL.sub("", own), _OPTIONAL.sub(r"\1", own)))
-            for path in (_readable(f"{prefix}/{each}", end) for prefix in of_router(end.router) for each in spellings):
+            for path in _whole_paths(of_router(end.router), own, end):
                 found[place.file.id, end.line, end.handler, method, path] = Route(
                     place, method, path, steps_of(path), alias
                 )
     return list(found.values())
+
+
+def _whole_paths(prefixes: list[str], own: str, end: BoundEnd) -> list[str]:
+    """Under each prefix, without its optional steps and with them."""
+    spellings = dict.fromkeys((_OPTIONAL.sub("", own), _OPTIONAL.sub(r"\1", own)))
+    return [_readable(f"{prefix}/{each}", end) for prefix in prefixes for each in spellings]
 
 
 def _readable(path: str, end: BoundEnd) -> str:

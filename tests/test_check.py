@@ -73,6 +73,7 @@ def test_every_spelling_of_a_true_citation_is_read_and_of_a_false_one_rejected(c
             assert check(f"`vat` raises [12]. It rounds it [11] {spelling.replace('N', '731')}.").faults, spelling
     assert check("`total` rounds¹¹.").cited == [11] and check("It rounds [11] [L731].").faults
     assert check("`total` rounds [12].\n\nSources:\n[12] shop/cart.py:5").answer == "`total` rounds [11]."
+    assert check("It rounds [0, 11] [11].").answer.startswith("It rounds `[0, 11]` [11].")
     assert check("`total` rounds[11].").answer == "`total` rounds [11]."
     assert check("`total` rounds [11], and retries[731].").rejected == [731]
 

@@ -99,10 +99,9 @@ def _meant(
     index: Index, change: Change, sites: list[Reference], broken: set[str], owner: str, family: str
 ) -> list[tuple[Reference, bool]]:
     folder, module = change.path.rpartition("/")[0], _module_name(change.path, family)
-    lines_of = cache(index.lines)
     found = []
     for site in sites:
-        lines = lines_of(site.path)
+        lines = index.lines(site.path)
         receiver = _receiver(lines[site.line - 1], site.column)
         beside = site.path == change.path or (family in _PACKAGE_IS_A_FOLDER and site.path.rpartition("/")[0] == folder)
         # What a deleted module held, or a broken import names, now looks like a library's too.

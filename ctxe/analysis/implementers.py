@@ -72,7 +72,7 @@ def _may_be_lent(index: Index, lineage: list[Symbol], is_declared: bool) -> bool
         lineage[0],
         (it for each in lineage for it in index.graph.references_in(each.path, each.line, each.line)),
     )
-    text = "\n".join(index.lines(heir.path)[heir.line : heir.end_line])
+    text = index.text(heir.path, heir.line + 1, heir.end_line)
     has_outside_base = any(it.kind == "inherit" and it.confidence not in SURE for it in named)
     return has_outside_base or (not is_declared and bool(_EMBEDS.search(text)))
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ctxe.ask.lookups import attached
 from ctxe.indexing.view import Index
 from ctxe.models import gate
+from ctxe.query.definitions import IN_A_TRACE, WRITES
 from ctxe.query.frames import frames_in, spans_of_frames
 from ctxe.query.logs.printout import Printout, clipped, sought_in
 from ctxe.query.logs.writers import Writer
@@ -22,7 +23,7 @@ WRITERS = "the statements that wrote those lines"
 FOR_A_MODEL, FOR_A_GUIDE, FOR_AN_EARLIER_ONE = 6000, 2400, 800  # bytes of lines
 TRACED_LINES = 40  # of all attachments, whose writers are looked for
 SHOWN_WRITERS, MOST_FRAMES = 8, 6
-WRITES, IN_A_TRACE = 4.0, 2.0  # the belief that such code starts with, beside the question's own 1
+WRITERS_BELIEF, TRACE_BELIEF = 4.0, 2.0  # the belief that such code starts with, beside the question's own 1
 STEEPNESS = 4  # a failure with the question's words outweighs several without
 GIST_LINES, GIST_WIDTH = 3, 200
 
@@ -63,13 +64,13 @@ def clues_in(record: Record, index: Index, texts: Mapping[str, Printout], keys: 
         record.attachments[at] = replace(listed, gist=gate.outgoing("\n".join(gist), keys))
         writers = attached.who_wrote(index, text, shown[: max(GIST_LINES, TRACED_LINES // len(texts))])
         written.append(
-            [(it, (worth[line] + 0.5) ** STEEPNESS, f"writes {text.name}:{line}") for it, line in writers.items()]
+            [(it, (worth[line] + 0.5) ** STEEPNESS, f"{WRITES} {text.name}:{line}") for it, line in writers.items()]
         )
     in_turn = [entry for turn in zip_longest(*written) for entry in turn if entry]
     frames = [chunk for glance in glances for chunk in _frames(index, glance)]
-    beliefs = _shared([(writer.chunk, weight) for writer, weight, _ in in_turn], WRITES)
-    beliefs.update(_shared([(chunk, 1 / depth) for depth, chunk in enumerate(frames, 1)], IN_A_TRACE))
-    reasons = dict.fromkeys(frames, "in the stack trace") | {it.chunk: reason for it, _, reason in reversed(in_turn)}
+    beliefs = _shared([(writer.chunk, weight) for writer, weight, _ in in_turn], WRITERS_BELIEF)
+    beliefs.update(_shared([(chunk, 1 / depth) for depth, chunk in enumerate(frames, 1)], TRACE_BELIEF))
+    reasons = dict.fromkeys(frames, IN_A_TRACE) | {it.chunk: reason for it, _, reason in reversed(in_turn)}
     return Clues(glances, sought, {writer: reason for writer, _, reason in in_turn}, dict(beliefs), reasons)
 
 

@@ -52,7 +52,7 @@ def _telling_text(index: Index, symbol: Symbol) -> str:
         return ""
     if not is_a_value and symbol.kind not in CALLABLE_KINDS:
         return ""
-    text = "\n".join(index.lines(symbol.path)[symbol.line - 1 : symbol.end_line])
+    text = index.text(symbol.path, symbol.line, symbol.end_line)
     if not is_a_value:
         return text if _DECIDES.search(text) else ""
     given = [it for it in assignments(text) if it.name == symbol.name]

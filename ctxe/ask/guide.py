@@ -24,6 +24,7 @@ from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.query.bridges import line_scores
+from ctxe.query.definitions import CHANGED, HANDLES_A_URL, IN_A_TRACE, NAMED, SHOWS_A_TEXT, WRITES
 from ctxe.query.packing import compact, first_lines, is_slight, shares, size
 from ctxe.query.questions import asks_for_every_place
 from ctxe.query.windows import window
@@ -44,7 +45,7 @@ HEADING = (
     "**Reading guide, not an answer:** no model is set up (`ctxe login`). Answer from this code, which has no closing "
     "braces. Cite it as [path:30-58], and send that as `draft` to have it checked."
 )
-_TELLING_REASON = re.compile(r"in the |named in|handles|shows a text|changed|writes")
+_TELLING_REASONS = (IN_A_TRACE, NAMED, HANDLES_A_URL, SHOWS_A_TEXT, CHANGED, WRITES)
 
 
 def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings: Settings) -> None:
@@ -61,7 +62,7 @@ def write_guide(record: Record, scouted: Scouted, workspace: Workspace, settings
         chosen, passages = menu.likeliest(index, found, budget)
         passages += statements
         passages += companions(index, found, passages, COMPANION_BYTES)
-        reasons = {lead.chunk.id: lead.reason for lead in scouted.leads if _TELLING_REASON.match(lead.reason)}
+        reasons = {lead.chunk.id: lead.reason for lead in scouted.leads if lead.reason.startswith(_TELLING_REASONS)}
         files = _files(index, passages, found.evidence, reasons)
     rest = [entry for key, entry in menu.entries.items() if key not in chosen]
     others = _menu(rest[: WEAK_ENTRIES if scouted.weak else MENU_ENTRIES], found.evidence, with_ids=not passages)

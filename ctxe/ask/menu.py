@@ -8,7 +8,7 @@ from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
 from ctxe.query.bridges import line_scores
 from ctxe.query.calls import calls_among
-from ctxe.query.definitions import Lead, is_in_a_test_module
+from ctxe.query.definitions import CHANGED, HANDLES_A_URL, SHOWS_A_TEXT, WRITES, Lead, is_in_a_test_module
 from ctxe.query.packing import compact, is_slight, shares, size, within
 from ctxe.query.places import IMPORT
 from ctxe.query.spans import Span
@@ -48,8 +48,8 @@ class Entry:
 class Menu:
     def __init__(self, index: Index, leads: Sequence[Lead], worth: Mapping[str, float]) -> None:
         self.worth, text = worth, ShownText(index)
-        self.notes = {lead.chunk.id: lead.reason for lead in leads if lead.reason.startswith(("changed", "writes"))}
-        self.led_to = {lead.chunk.id for lead in leads if lead.reason.startswith(("handles", "shows a text"))}
+        self.notes = {lead.chunk.id: lead.reason for lead in leads if lead.reason.startswith((CHANGED, WRITES))}
+        self.led_to = {lead.chunk.id for lead in leads if lead.reason in (HANDLES_A_URL, SHOWS_A_TEXT)}
         self.in_facets = {lead.chunk.id for lead in leads if lead.is_in_a_facet}
         offered = _worth_offering(index, leads[: 3 * MOST_ENTRIES])
         by_span: dict[Span, Entry] = {}

@@ -18,7 +18,7 @@ from ctxe.indexing.view import Index
 from ctxe.models import gate
 from ctxe.notes.related import cited_for
 from ctxe.origins.branch import branch_from
-from ctxe.query.definitions import Lead, Ranking
+from ctxe.query.definitions import CHANGED, Lead, Ranking
 from ctxe.query.files import folder_entries
 from ctxe.query.packing import first_lines, size, within
 from ctxe.query.questions import asks_for_an_overview
@@ -34,7 +34,7 @@ from ctxe.system.terminal import one_line
 LAYOUT_BYTES = 300
 CENTRAL_LEADS, CENTRAL_SHARE = 12, 0.45  # at most so many, in so much of the budget
 CENTRAL_CHANCE, LEAST_CHANCE = 0.03, 0.0005  # as shares of the best lead's
-CITED_BEFORE, CHANGED = 0.3, 5.0  # the belief that such code starts with, beside the question's own 1
+CITED_BEFORE, JUST_CHANGED = 0.3, 5.0  # the belief that such code starts with, beside the question's own 1
 SIZE_COST = 0.85  # two small helpers beat one long one that is a little likelier
 
 
@@ -91,9 +91,9 @@ def _rank(
     question = f"{record.query} {earlier.query[:300]}" if earlier else record.query
     known = cited_for(index, question, record.facets)
     known |= {chunk: CITED_BEFORE / len(cited_before) for chunk in cited_before}
-    known |= {chunk: CHANGED / len(changed) for chunk in changed}
+    known |= {chunk: JUST_CHANGED / len(changed) for chunk in changed}
     ranking = Ranking(index, question, record.facets, known=known | clues.beliefs)
-    reasons = dict.fromkeys(changed, "changed") | clues.reasons
+    reasons = dict.fromkeys(changed, CHANGED) | clues.reasons
     leads = [dataclasses.replace(lead, reason=reasons.get(lead.chunk, lead.reason)) for lead in ranking.leads()]
     if changed and not record.facets:
         leads = _changed_first(leads, changed)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
 from ctxe.check import wording
@@ -38,7 +37,6 @@ class Mender:
     def __init__(self, sources: Shown, cited: Sequence[tuple[str, Sequence[Excerpt]]]) -> None:
         """cited has each sentence of the answer with its own citations."""
         self.sources, self.index = sources, sources.index
-        self.lines_of = cache(self.index.lines)  # a long file may be tried line by line
         self.elsewhere = list(dict.fromkeys([*(it for _, excerpts in cited for it in excerpts), *sources.seen()]))
         self.supports = [
             Support(frozenset(wording.stems(" ".join([words, *(it.text for it in excerpts)]))), tuple(excerpts))
@@ -95,7 +93,7 @@ class Mender:
         return []
 
     def _text(self, span: Span) -> str:
-        return "\n".join(self.lines_of(span.path)[span.start_line - 1 : span.end_line])
+        return self.index.text(span.path, span.start_line, span.end_line)
 
     def _lines_with(self, term: Term, span: Span, near: int = 0) -> list[Span]:
         """The lines that may show a term, the nearest first."""

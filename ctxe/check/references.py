@@ -129,7 +129,7 @@ def read_references(text: str, is_file: Callable[[str, str], bool]) -> tuple[str
     references: dict[int, Reference] = {}
     for start, end, kept, group in sorted(found, key=lambda entry: entry[0]):
         written += text[done:start] + kept
-        if kept or re.search(r"[A-Za-z0-9_](?:\(\))?(?:\[[^\[\]]*\])*$", written[-80:]):
+        if (kept and group) or re.search(r"[A-Za-z0-9_](?:\(\))?(?:\[[^\[\]]*\])*$", written[-80:]):
             written += " "  # or it would read as a subscript
         for reference in group:
             written += f"[{len(references)}]"
@@ -155,7 +155,8 @@ def _without_footnotes(text: str) -> str:
 
 def _bracketed(text: str, code: list[tuple[int, int]]) -> list[tuple[int, int, str, list[Reference]]]:
     """Each bracket that holds only references: where it is, what of it stays, and the references."""
-    found, position = [], 0
+    found: list[tuple[int, int, str, list[Reference]]] = []
+    position = 0
     while match := _GROUP.search(text, position):
         start, end = match.span()
         position = start + 1
@@ -168,7 +169,10 @@ def _bracketed(text: str, code: list[tuple[int, int]]) -> list[tuple[int, int, s
             references, kept = _listed(_PERMALINK.sub("", match["link"]), needs_label=True), inner
         elif match["spelt"]:
             kept = inner.split()[0]
-        if references and not _is_subscript(text, match, references):
+        if match["square"] and references[1:] and ChunkId(0) in references:  # no ID is 0, so it is a list of numbers
+            found.append((start, end, f"`{match[0]}`", []))
+            position = end
+        elif references and not _is_subscript(text, match, references):
             found.append((start, end, kept, references))
             position = end
     return found

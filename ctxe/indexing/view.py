@@ -23,6 +23,8 @@ from ctxe.system.errors import CtxeError, InvalidParams
 if TYPE_CHECKING:
     from ctxe.graph.view import Graph
 
+KEPT_FILES = 256  # whose lines one query remembers
+
 
 class Index:
     def __init__(self, workspace: Workspace, settings: Settings, db: Connection, catalog: Catalog) -> None:
@@ -31,6 +33,7 @@ class Index:
         self.db = db
         self.catalog = catalog  # of the whole root
         self.notices = workspace.notices
+        self._read: dict[str, list[str]] = {}
 
     @cached_property
     def files(self) -> Mapping[str, File]:
@@ -108,12 +111,22 @@ class Index:
 
     def lines(self, path: str) -> list[str]:
         """The indexed text of a file."""
+        return list(self._lines(path))
+
+    def text(self, path: str, first: int, last: int) -> str:
+        return "\n".join(self._lines(path)[first - 1 : last])
+
+    def _lines(self, path: str) -> list[str]:
         if not (file := self.files.get(path)):
             raise CtxeError("NOT_FOUND", f"{path} is not an indexed file here. Check the path.", path=path)
-        lines = [""] * file.lines
-        for chunk in self.chunks_of(path):
-            lines[chunk.start_line - 1 : chunk.end_line] = chunk.content.split("\n")
-        return lines
+        if path not in self._read:
+            if len(self._read) == KEPT_FILES:
+                self._read.clear()
+            lines = [""] * file.lines
+            for chunk in self.chunks_of(path):
+                lines[chunk.start_line - 1 : chunk.end_line] = chunk.content.split("\n")
+            self._read[path] = lines
+        return self._read[path]
 
     def source(self, path: str) -> str:
         """The text of an indexed file, with any long lines that the index left out."""

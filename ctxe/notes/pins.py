@@ -32,7 +32,7 @@ class Whereabouts:
 
 class Pins:
     def __init__(self, index: Index) -> None:
-        self.index, self.lines = index, cache(index.lines)
+        self.index, self.lines = index, index.lines
         self.find = cache(self._find)
 
     def pin(self, span: Span) -> Pin | None:

@@ -27,8 +27,7 @@ def accesses(index: Index, symbol: Symbol, sites: Iterable[Reference]) -> dict[R
 
     Setting an item, deleting, and handing over its address are writes. Calling one of its methods is a read.
     """
-    lines = cache(index.lines)
-    trees = cache(lambda path: parse(index.files[path].language, "\n".join(lines(path))))
+    trees = cache(lambda path: parse(index.files[path].language, "\n".join(index.lines(path))))
     found: dict[Reference, Access] = {}
     for site in sites if symbol.kind in VALUE_KINDS else ():
         if site.kind in ("import", "string"):
@@ -37,7 +36,7 @@ def accesses(index: Index, symbol: Symbol, sites: Iterable[Reference]) -> dict[R
         if writes and (parsed := trees(site.path)) and (node := parsed.at(site.line, site.column)):
             found[site] = "write" if writes(parsed, node) else "read"
         else:
-            line = lines(site.path)[site.line - 1].encode()
+            line = index.lines(site.path)[site.line - 1].encode()
             before, rest = (piece.decode(errors="replace") for piece in (line[: site.column], line[site.column :]))
             if site.path.endswith(".rs"):  # there a plain reference cannot write
                 before = re.sub(r"&(?!mut )", "", before)

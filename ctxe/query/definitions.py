@@ -30,6 +30,9 @@ MOST_ASKED_FOR, MOST_NAMESAKES = 6, 3
 FACETS, BRIDGED = 6.0, 0.3
 POOLED = 0.6
 TEST_ODDS = -2.0
+# The reasons that others act on. WRITES goes on with an attachment's line.
+IN_A_TRACE, NAMED, CHANGED, WRITES = "in the stack trace", "named in the question", "changed", "writes"
+HANDLES_A_URL, SHOWS_A_TEXT = "handles a URL in the question", "shows a text with the question's words"
 _TEST_MODULE = re.compile(r"(?:^|\.)(?:\w+_)?tests?\.")
 _BRANCH = re.compile(r"\b(?:if|elif|unless|for|foreach|while|match|switch|when|catch|except|raise|throw)\b")
 
@@ -206,12 +209,12 @@ class Ranking:
     def _reason(self, at: int) -> str:
         chunk, row = self.chunks[at], int(self.rows[at])
         if self.in_trace[row]:
-            return "in the stack trace"
+            return IN_A_TRACE
         for lead in self.whole.found.leads:
             if lead.row == row:
-                return "handles a URL in the question" if lead.is_handler else "shows a text with the question's words"
+                return HANDLES_A_URL if lead.is_handler else SHOWS_A_TEXT
         if any(row in defining for defining in self.whole.found.definers):
-            return "named in the question"
+            return NAMED
         link = max(self.links.get(row, ()), key=lambda link: link.strength, default=None)
         if link and link.kind in ("called", "used", "user", "variant") and link.strength > self.belief[row] / 2:
             return link.reason

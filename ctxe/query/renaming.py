@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
 
 from ctxe.graph.rows import Reference, Symbol
 from ctxe.graph.walks import reached
@@ -40,11 +39,10 @@ def renaming(index: Index, symbol: Symbol) -> Renaming:
     likely = names_it(index, others, owner)
     by_line: dict[tuple[str, int], Reference] = {}
     columns: dict[tuple[str, int], list[int]] = defaultdict(list)
-    text_of = cache(index.lines)
     for site in lines:
         place = site.path, site.line
         by_line.setdefault(place, site)
-        before = text_of(site.path)[site.line - 1].encode()[: site.column].decode(errors="replace")
+        before = index.lines(site.path)[site.line - 1].encode()[: site.column].decode(errors="replace")
         columns[place] = sorted({*columns[place], len(before) + 1})
     return Renaming(
         list(by_line.values()),

@@ -33,7 +33,10 @@ Context = ServerRequestContext[Any]
 def serve(offer: Offer) -> None:
     logging.basicConfig(stream=sys.stderr, level=logging.WARNING)
     serving.begin()
-    anyio.run(_serve, offer)
+    try:
+        anyio.run(_serve, offer)
+    except* BrokenPipeError:
+        logging.getLogger("ctxe").info("the client went in the middle of a reply")
     # The client has gone. A call still in progress has nobody to answer, and all that it writes survives a crash.
     os._exit(0)
 

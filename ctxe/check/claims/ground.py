@@ -32,8 +32,9 @@ class Ground:
 
     def meant(self, written: str) -> list[Symbol]:
         """The one definition that it means here: the only one, or the one that the cited lines define or use."""
-        found = self.meanings(written) or self.meanings(last_word(written))
-        if len(found) > 1 or not self.meanings(written):
+        as_written = self.meanings(written)
+        found = as_written or self.meanings(last_word(written))
+        if len(found) > 1 or not as_written:
             used = {site.target for site in self.cited_references()}
             found = [it for it in found if it.id in used or self.cites(it.path, it.line)]
         return found if len({symbol.qualified for symbol in found}) == 1 else []
@@ -52,7 +53,7 @@ class Ground:
         return [Span.of(symbol) for symbol in with_members(self.index, symbols)]
 
     def text(self, span: Span) -> str:
-        return "\n".join(self.index.lines(span.path)[span.start_line - 1 : span.end_line])
+        return self.index.text(span.path, span.start_line, span.end_line)
 
     def references_in(self, spans: Sequence[Span]) -> list[Reference]:
         everywhere = self.index.graph.references_in({span.path for span in spans})

@@ -20,7 +20,7 @@ K = TypeVar("K")
 # Each posting counts a term in four fields of one chunk, a byte for each.
 NAME, CONTEXT, DOC, BODY = range(4)
 MAX_WORD = 80  # longer runs are data, such as base64
-_CACHE_WORDS = 200_000
+_KEPT_RUNS, _KEPT_PARTS = 200_000, 30_000
 
 WORD = re.compile(r"\w+")
 _SEPARATORS = bytes(byte if byte > 127 or WORD.match(chr(byte)) else 32 for byte in range(256))  # for translate
@@ -106,11 +106,11 @@ def digest(data: bytes) -> int:
 class _Remembered(dict[K, bytes]):
     """A cache whose hits are one dict look-up in C, which functools' are not."""
 
-    def __init__(self, work: Callable[[K], bytes]) -> None:
-        self._work = work
+    def __init__(self, work: Callable[[K], bytes], limit: int) -> None:
+        self._work, self._limit = work, limit
 
     def __missing__(self, key: K) -> bytes:
-        if len(self) > _CACHE_WORDS:
+        if len(self) > self._limit:
             self.clear()
         self[key] = result = self._work(key)
         return result
@@ -127,8 +127,8 @@ def packed_term(term: str) -> bytes:
     return term_id(term).to_bytes(8, sys.byteorder)
 
 
-_by_part = _Remembered[str](lambda part: packed_term(stem(part)))
-_by_run = _Remembered(_pack_run)
+_by_part = _Remembered[str](lambda part: packed_term(stem(part)), _KEPT_PARTS)
+_by_run = _Remembered(_pack_run, _KEPT_RUNS)
 
 
 def packed_terms(text: str) -> bytes:

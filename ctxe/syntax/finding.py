@@ -196,7 +196,7 @@ def _split(written: str) -> tuple[str, str]:
     """The owner and the last name of `Type<T>::name`, `table.name` or `"name"`."""
     if written.isidentifier():
         return "", written
-    if operator := re.search(r"\boperator\b[^(]*(?:\(\))?", written):
+    if written[:1] != "`" and (operator := re.search(r"\boperator\b[^(]*(?:\(\))?", written)):
         return _dotted(written[: operator.start()], _OWNER_NOISE), " ".join(operator[0].split())
     if written[:1] in "\"'`[" or not re.search(r"\w", written):
         return "", " ".join(written.strip("\"'`").split())

@@ -1,29 +1,15 @@
 """Swift."""
 
-import re
-
 from tree_sitter import Node
 
+from ctxe.languages.swift.masking import mask
 from ctxe.syntax.definitions import Arguments, Parameter, Parameters
 from ctxe.syntax.headers import stated_visibility
-from ctxe.syntax.parsing import BLANKS, Parsed, Syntax
+from ctxe.syntax.parsing import Parsed, Syntax
 
 _FUNCTIONS = ("function_declaration", "protocol_function_declaration", "init_declaration")
 # A library may have an overload of any name, so a call that never fitted is not taken for a broken one.
 _MAY_BE_OVERLOADED = frozenset({"library"})
-# What the grammar cannot read, and what binding does not need. Every branch of an `#if` is kept.
-_UNREAD = re.compile(
-    rb"(?m)^[ \t]*+#(?:if|elseif|else|endif|error|warning)\b.*|^[ \t]++& [\w.]++$"
-    rb"|\bnonisolated\((?:unsafe|nonsending)\)|(?<=[ (])(?:sending|await|consuming|borrowing) (?=[\w(@\[])"
-    rb"|(?<=throws)\([\w.]+\)|@(?:preconcurrency|retroactive|Sendable|isolated\(any\))"
-)
-_EACH = re.compile(rb"each(?=[.),])")  # as a variable, which the grammar takes for a keyword
-_EMPTY_TUPLE = re.compile(rb"(?:(?<=\()|(?<=: )|(?<=, ))\(\)(?=[,)])")
-
-
-def _mask(source: bytes) -> bytes:
-    masked = _UNREAD.sub(lambda found: found[0].translate(BLANKS), source)
-    return _EACH.sub(b"eacH", _EMPTY_TUPLE.sub(b"__", masked))
 
 
 def _declares(parsed: Parsed, name: Node) -> Parameters | None:
@@ -81,7 +67,7 @@ SWIFT = Syntax(
     "swift",
     __file__,
     visibility=lambda it: stated_visibility(it, "internal"),
-    mask=_mask,
+    mask=mask,
     overloads=True,
     declares=_declares,
     passes=_passes,

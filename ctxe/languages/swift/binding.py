@@ -74,6 +74,22 @@ def _misfits(r: Resolver, receivers: Values, base: str) -> list[Hit]:
     return found
 
 
+def _alternatives(receivers: Values) -> Values:
+    """With a metatype for each type that overloads may expect."""
+    if len(receivers) != 1 or v.name_of(receivers[0]) != METATYPE:
+        return receivers
+    return tuple(v.External(METATYPE, ((each,),)) for each in v.merge(v.arguments_of(receivers[0])))
+
+
+def _agreed(r: Resolver, found: list[list[Hit]], is_called: bool) -> list[Hit]:
+    """The member, given that of each type which the receiver may have. It is in doubt if several fit the use."""
+    fitting = [hits for hits in found if len(found) == 1 or bool(v.functions(r.values_of(hits))) == is_called] or found
+    is_static = all(hits[0].sym and r.declared(hits[0].sym).flags & f.STATIC for hits in fitting)
+    if not is_static or len({hits[0].sym for hits in fitting}) == 1:
+        return fitting[0]
+    return [replace(hit, is_doubtful=True) for hits in fitting for hit in hits]
+
+
 def _of_a_closure(r: Resolver, types: Values, position: int, count: int) -> Values:
     """A closure that is given one tuple may name its parts as parameters."""
     for function in v.functions(v.concrete(types))[:1]:
@@ -151,10 +167,8 @@ class Swift(Rules):
             return v.holding(tuple(overloads.as_called(each, given) for each in functions))
         if any(type(each) in (v.Module, v.Object) for each in concrete):
             return hits
-        for value in concrete:
-            if found := self._member(r, unit, value, name):
-                return found
-        return self._otherwise(r, unit, concrete, name)
+        found = [hits for value in _alternatives(concrete) if (hits := self._member(r, unit, value, name))]
+        return _agreed(r, found, is_called=given is not None) if found else self._otherwise(r, unit, concrete, name)
 
     def _step(self, r: Resolver, unit: Unit, receivers: Values, name: str) -> Values | None:
         """The members that library.py has no type for."""

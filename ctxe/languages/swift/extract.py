@@ -16,6 +16,7 @@ from ctxe.syntax.reader import NAMED, Dialect, Reader, Reference
 
 _COMPARING = frozenset({"==", "!=", "<", ">", "<=", ">=", "~="})
 _TESTS = _COMPARING | {"&&", "||", "is", "===", "!=="}
+_BUILT_IN = frozenset({"?", ":", "??", "&&", "||", "is", "as", "as?", "as!"})
 _CHAINS = (*operands.CHAINED, *operands.PREFIXED, *operands.JOINED)
 _KEYWORDS = ("defer", "return", "yield", "_")  # which the grammar may take for names
 _BOOLEAN = f.builtin("boolean")
@@ -140,6 +141,9 @@ def _start(r: Reader, node: Node, given: _Arguments | None, expected: Expr) -> t
 def _operand(r: Reader, operand: Operand, expected: Expr) -> Expr:
     _, base, suffixes = operand
     given = _called(r, suffixes)
+    if base.type == "array_literal" and suffixes and r.text(suffixes[0]) == ".contains":  # `[.a, .b].contains(kind)`
+        sought = _arguments(r, suffixes[1:])
+        expected = f.builtin("list", r.read_again(sought.values[0])) if sought and sought.values else NOTHING
     value, is_called = _start(
         r, base, given, f.Function(expected) if given and base.type == "lambda_literal" else expected
     )
@@ -187,7 +191,7 @@ def _expression(r: Reader, node: Node) -> Expr:
             signs[opened : at + 1], values[opened - 1] = [""] * (at + 1 - opened), values[-1]
             continue
         values.append(_operand(r, each, _wanted(signs, values, expected)))
-        if each.operator is not None and sign not in ("?", ":", "??", "&&", "||", "is", "as", "as?", "as!"):
+        if each.operator is not None and sign not in _BUILT_IN and r.text(each.base) != "nil":
             _operator(r, each.operator, values[-2], values[-1])
     return _result(signs, values)
 
@@ -217,7 +221,7 @@ def _result(signs: Sequence[str], values: Sequence[Expr]) -> Expr:
     if casts := [value for sign, value in zip(signs, values, strict=True) if sign.startswith("as")]:
         return casts[-1]
     if "..<" in signs or "..." in signs:
-        return f.builtin("Range", values[0])
+        return f.builtin("Range" if "..<" in signs else "ClosedRange", values[0])
     return f.FirstKnown(tuple(values[:3])) if "??" in signs else values[0]
 
 

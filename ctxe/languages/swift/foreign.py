@@ -12,6 +12,7 @@ from ctxe.languages.swift import labels, library, overloads
 from ctxe.syntax import facts as f
 
 _SEVERAL_WORDS = re.compile(r"[a-z][A-Z]|_[a-z]")
+_INDICES = ("int", "Range", "ClosedRange")
 _CLOSURE_LABELS = (labels.TRAILING, "where", "by", "while")
 
 
@@ -38,6 +39,9 @@ def standard(r: Resolver, known: Library, value: Value, name: str, shape: str = 
     base, given = labels.split(name)
     if base.isdigit() and v.name_of(value) == "tuple":
         return v.holding(v.merge(v.arguments_of(value)[int(base) : int(base) + 1]))
+    if name == "subscript(_)" and _shape(value) == "list":  # its argument's type tells an item from a slice
+        kinds = (known.member(r, "list", f"{base}({each})", _variables(value)) for each in _INDICES)
+        return [hit for hits in kinds for hit in hits]
     first = given[0] if given else ""
     ending = "" if given is None else "{}" if first in _CLOSURE_LABELS else "()"
     for key in (f"{base}({first})", base + ending) if first else (base + ending,):
@@ -73,8 +77,11 @@ def extensions(r: Resolver, unit: Unit, extended: Value, receiver: Value, name: 
     if not found and shape == "string":
         return extensions(r, unit, v.External("Collection", (variables["T"],)), receiver, name)
     hits = overloads.fitting(r, [Hit(sym, (mapping,)) for sym in found if _suits(r, sym, variables["T"])], given)
-    # A function that is only named may as well be one of the library's overloads.
-    return [replace(it, is_doubtful=given is None and overloads.is_function(r, it)) for it in hits]
+    if name == "subscript(_)" and shape in ("list", "map"):  # nearly always the library's own
+        return []
+    # With no label to go by, a function that is only named, or an initialiser, may as well be the library's.
+    is_doubtful = given is None or name == "init(_)"
+    return [replace(it, is_doubtful=is_doubtful and overloads.is_function(r, it)) for it in hits]
 
 
 def _suits(r: Resolver, sym: Sym, items: Values) -> bool:

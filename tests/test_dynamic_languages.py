@@ -49,6 +49,7 @@ end
   def g(order), do: %Orders{order | total: 1}
 end
 """,
+    "app/views/home.html.erb": '<a href="/tills">',
     "db/change.rb": 'drop_table "tills"\n',
     "spec/till_spec.rb": 'get "/tills/1"\n',
     "config/routes.rb": 'get "posts", to: "posts#index"\n',
@@ -71,6 +72,7 @@ EDITS = [
     ("lib/orders.ex", "list(page)", "list(page, size \\\\ 9)"),
     ("lib/orders.ex", "  def name(id), do: id\n", ""),
     ("lib/orders.ex", "defmodule Shop.Old do\nend\n", ""),
+    ("app/views/home.html.erb", "/tills", "/"),
     ("db/change.rb", '"tills"', "1"),
     ("lib/log.sh", "warn() { :; }\n", ""),
 ]

@@ -9,6 +9,7 @@ from ctxe.graph.walks import walk
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS
 from ctxe.query.grep import escaped
+from ctxe.query.occurrences import kind_of_file
 from ctxe.store.rows import Match
 from ctxe.syntax import resources
 
@@ -68,7 +69,8 @@ def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:
     paths = {path for line in change.removed_lines for path in _PATH.findall(line) if path.strip("/")}
     if paths and not _ROUTES_FILE.search(change.path) and change.path not in {it.path for it in index.graph.entries()}:
         paths = {path for path in paths if path.startswith("/")}  # the others are keys, files and the like
-    if not paths or index.attributes.classify(change.path) == "test":
+    only_links = change.path in index.files and kind_of_file(index, change.path) in ("template", "docs")
+    if not paths or only_links or index.attributes.classify(change.path) == "test":
         return
     spelled = [{step for step in path.lower().split("/") if step.replace("-", "").isidentifier()} for path in paths]
     for request in index.graph.unmatched_requests():

@@ -17,7 +17,7 @@ from ctxe.syntax.reader import Reader, Reference
 _KINDS = {"call": f.AS_CALL, "new": f.AS_NEW, "type": f.AS_TYPE, "inherit": f.AS_BASE, "value": f.AS_VALUE}
 _SELF = frozenset({"this", "self", "Self"})
 _SUPER = frozenset({"super"})
-_CONSTRUCTORS = frozenset({"initialize", "init"})
+_CONSTRUCTORS = frozenset({"init"})
 
 
 def _lay_out(r: Reader) -> None:

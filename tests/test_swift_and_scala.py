@@ -1,6 +1,9 @@
 """What a change breaks, and which uses write, in Swift and Scala."""
 
+import random
+
 import pytest
+from graph_fixtures import CASES, Workbench
 
 SHIP = """protocol Vessel { func dock() }
 struct Ship: Vessel {
@@ -98,3 +101,18 @@ def test_a_change_breaks_only_the_callers_that_no_longer_fit(repo, files, edits)
 def test_a_use_reads_or_writes(repo, files, symbol, written):
     uses = repo(files).call("find_references", symbol=symbol)["references"]
     assert {(it["line"] - written, it["access"]) for it in uses} == {(0, "write"), (1, "write"), (2, "read")}
+
+
+@pytest.mark.parametrize("language", ["swift", "scala"])
+def test_half_typed_code_leaves_the_rest_bound(language):
+    chance, files = random.Random(3), {}
+    texts = [text for name, case in CASES.items() if name.startswith(language) for text in case.values()]
+    for number in range(60):
+        text = chance.choice(texts)
+        for _ in range(6):
+            at = chance.randrange(len(text))
+            text = text[:at] + chance.choice("().,{}:_[ ") + text[at + chance.randrange(8) :]
+        files[f"broken{number}/a.{language}"] = text
+    whole = SWIFT if language == "swift" else SCALA
+    moves = Workbench(files | whole).graph.references_in(whole)
+    assert [each.confidence for each in moves if each.name == "move"] == ["high", "high"]

@@ -38,7 +38,7 @@ def _field(r: Reader, node: Node) -> Expr:
         outer = f.Type(f.First((names.use(r, holder, "", f.AS_TYPE), names.bare(r, name_in(r, holder) + TERM))))
         return outer if r.text(name) == "this" else f.Super(outer)
     value = r.visit(holder)
-    if (text := r.text(name))[0] == "_" and text[1:].isdigit():
+    if (text := r.text(name))[:1] == "_" and text[1:].isdigit():
         return f.FirstKnown((f.Item(int(text[1:]) - 1, value), f.Member(text + TERM, value)))
     return value if text == "nn" else names.member(r, value, name, TERM, f.AS_VALUE)
 
@@ -100,7 +100,7 @@ def _apply(r: Reader, callee: Expr, since: int, name: Node | None, given: Node |
 def _precedence(operator: str) -> int:
     if operator.endswith("=") and operator not in ("<=", ">=", "!=") and operator[0] != "=":
         return -2
-    if operator[0].isalpha():
+    if not operator or operator[0].isalpha():  # one that is missing has no text
         return -1
     return next((at for at, each in enumerate(_BY_PRECEDENCE) if operator[0] in each), len(_BY_PRECEDENCE))
 
@@ -147,7 +147,7 @@ def _operate(r: Reader, left: Expr, operator: Node, right: Node | Expr) -> Expr:
 
 def _prefix(r: Reader, node: Node) -> Expr:
     value = forms.last(r, node)
-    r.refer(f.Member(f"unary_{r.text(node)[0]}{TERM}", value), node, f.AS_IMPLIED, r.text(node)[0])
+    r.refer(f.Member(f"unary_{r.text(node)[:1]}{TERM}", value), node, f.AS_IMPLIED, r.text(node)[:1])
     return value
 
 

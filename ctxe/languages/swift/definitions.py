@@ -196,7 +196,7 @@ def _property(r: Reader, node: Node) -> None:
         pattern, *rest = children[start:end]
         outer = r.enter(this=this)
         with nullcontext() if this is None else inside(r, this):
-            value = _binding(r, rest)
+            value = f.known(_binding(r, rest), _injected(r, node))
         r.scope = outer
         name = pattern.child_by_field_name("bound_identifier")
         if (index := _declare(r, node, name)) is None:
@@ -207,6 +207,18 @@ def _property(r: Reader, node: Node) -> None:
         draft.flags |= f.STUB if node.type == "protocol_property_declaration" else 0
         if this is None and (label := _stored_label(r, node, r.name_of(index), rest)):
             r.state(_File).stored.setdefault(r.scope.table, []).append((label, value))
+
+
+def _injected(r: Reader, node: Node) -> Expr:
+    """The type that a wrapper gives a property, as `@Environment(Theme.self)` and `@Environment(\\.theme)` do."""
+    for attribute in parts(child(node, "modifiers")):
+        name, argument = [*parts(attribute), None, None][:2]
+        written = r.text(argument)
+        if written.endswith(".self"):
+            return f.Type(r.read_again(argument))
+        if written.startswith("\\.") and written[2:].isidentifier():
+            return f.Member(written[2:], f.builtin(f"{r.text(name)}Values"))
+    return NOTHING
 
 
 def _binding(r: Reader, nodes: Sequence[Node]) -> Expr:

@@ -52,13 +52,24 @@ def _arguments(r: Reader, suffixes: Sequence[Node]) -> _Arguments | None:
     return _Arguments([it[0] for it in found], [it[1] for it in found], [it[2] for it in found], is_subscript, used)
 
 
+def _from_the_first(callee: Expr, label: str, first: Expr) -> Expr | None:
+    """What a later argument of XCTest's or SwiftUI's functions is, given their first."""
+    is_made = isinstance(callee, f.Member) and callee.name.startswith("init(")
+    name = f.name_of(callee.of if isinstance(callee, f.Member) and is_made else callee)
+    if name.startswith("XCTAssert"):
+        return first
+    if label == labels.TRAILING and name.startswith(("ForEach(_", "List(_")):
+        return f.Function(NOTHING, (f.Member(library.EACH, first),))
+    if label == labels.TRAILING and name.startswith(("onChange(of", "sheet(item", "fullScreenCover(item")):
+        return f.Function(NOTHING, (first, first))
+    return None
+
+
 def _call(r: Reader, callee: Expr, given: _Arguments, generics: Expr = NOTHING) -> f.Call[Expr]:
     values: list[Expr] = []
     for at, each in enumerate(given.values):
         wanted: Expr = f.Argument(at, -1, callee, generics, NOTHING, tuple(values[:4]))
-        if at == 1 and f.name_of(callee.of if isinstance(callee, f.Member) else callee).startswith("XCTAssert"):
-            wanted = values[0]
-        values.append(r.expect(each, wanted))
+        values.append(r.expect(each, (values and _from_the_first(callee, given.labels[at], values[0])) or wanted))
     return f.Call(len(values), callee, generics, tuple(values[:8]))
 
 
@@ -75,9 +86,15 @@ def _make(r: Reader, maker: Expr, at: Node, name: str, given: _Arguments, generi
     return call
 
 
+def _unwrapped(r: Reader, node: Node) -> str:
+    """`$name` is a binding of the property `name`, and has its members."""
+    name = name_in(r, node)
+    return name[1:] if name[:1] == "$" and name[1:].isidentifier() else name
+
+
 def _named(r: Reader, holder: Expr | None, node: Node, given: _Arguments | None) -> Expr:
     """A name, bare or after a value, with the call of it if there is one."""
-    name = name_in(r, node)
+    name = _unwrapped(r, node)
     label = name if given is None else labels.call_name(name, given.labels)
     if holder is not None and name == "init" and given is not None:
         return _make(r, holder, node, name, given)
@@ -108,8 +125,9 @@ def _local(r: Reader, symbol: Expr, arranged: Expr, node: Node, given: _Argument
 
 
 def _reference(r: Reader, named: Expr, node: Node, given: _Arguments | None) -> Expr:
-    name = name_in(r, node)
-    r.references.append(reference := Reference(named, f.AS_VALUE, node.start_byte, name))
+    name = _unwrapped(r, node)
+    start = node.start_byte + (name != name_in(r, node))
+    r.references.append(reference := Reference(named, f.AS_VALUE, start, name))
     if given is None:
         return named
     value = _make(r, named, node, name, given) if name.lstrip("_")[:1].isupper() else _call(r, named, given)

@@ -64,13 +64,20 @@ def _importers(index: Index, path: str) -> set[str]:
     return near | {step.edge.path for step in far}
 
 
-def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:
-    """The requests that match no route now, and that have a path which the edit took out of this file."""
+def _removed_routes(index: Index, change: Change) -> set[str]:
+    """The strings that the edit took out, and that may have been the paths of routes."""
     paths = {path for line in change.removed_lines for path in _PATH.findall(line) if path.strip("/")}
-    if paths and not _ROUTES_FILE.search(change.path) and change.path not in {it.path for it in index.graph.entries()}:
-        paths = {path for path in paths if path.startswith("/")}  # the others are keys, files and the like
     only_links = change.path in index.files and kind_of_file(index, change.path) in ("template", "docs")
     if not paths or only_links or index.attributes.classify(change.path) == "test":
+        return set()
+    if _ROUTES_FILE.search(change.path) or change.path in {it.path for it in index.graph.entries()}:
+        return paths
+    return {path for path in paths if path.startswith("/")}  # the others are keys, files and the like
+
+
+def stranded_requests(index: Index, change: Change) -> Iterator[Reference]:
+    """The requests that match no route now, and that have a path which the edit took out of this file."""
+    if not (paths := _removed_routes(index, change)):
         return
     spelled = [{step for step in path.lower().split("/") if step.replace("-", "").isidentifier()} for path in paths]
     for request in index.graph.unmatched_requests():

@@ -85,15 +85,17 @@ class Past:
         return found
 
     def _changes(self, older: str, newer: str) -> list[Entry]:
+        raw = self._with_renames("diff", *RAW, *filter(None, (older, newer)), "--", ".")
+        return commits.entries_in(raw.decode(errors="replace"), older, newer)
+
+    def _with_renames(self, command: str, *arguments: str) -> bytes:
         """Only the contents show that an edited file has been renamed, and a clone may lack some."""
-        sides = (*filter(None, (older, newer)), "--", ".")
         try:
-            raw = git(self.folder, "diff", *RAW, "--find-renames", *sides)
+            return git(self.folder, command, "--find-renames", *arguments)
         except CtxeError as error:
             if error.code != "MISSING_OBJECT":
                 raise
-            raw = git(self.folder, "diff", *RAW, "--find-renames=100%", *sides)
-        return commits.entries_in(raw.decode(errors="replace"), older, newer)
+            return git(self.folder, command, "--find-renames=100%", *arguments)
 
     def _is_code(self, version: Stored) -> bool:
         path = self.repository.from_root(version.path)
@@ -177,5 +179,5 @@ class Past:
         """Prose that came later names it on purpose, or means something else."""
         if not loss.commit or self.base:
             return True
-        times = git(self.folder, "log", "--follow", "--format=%at", f"-S{text}", "--", page).split()
+        times = self._with_renames("log", "--follow", "--format=%at", f"-S{text}", "--", page).split()
         return bool(times) and int(times[-1]) <= loss.commit.time + SAME_TIME_S

@@ -11,6 +11,8 @@ DIR holds the oracles. Their answers are kept there, so only the first run is sl
     echo 3.12.1 > DIR/dart-sdk/version    # its server needs this file, which the package lacks
     apt-get install golang-github-gin-gonic-gin-dev golang-github-spf13-cobra-dev golang-github-stretchr-testify-dev
     apt-get install default-jdk-headless clangd rust-web-analyzer rust-web-src
+    apt-get install swiftlang swiftlang-dev    # on Debian 13
+    micromamba create -y -p DIR/scala3 -c conda-forge --no-deps scala3=3.4.2
 
 TypeScript, Python and Go use the suite's corpora. The copies of trpc and zod get a tsconfig.json that maps the
 package's own name. The other figures in docs/graph.md are for these folders:
@@ -22,6 +24,8 @@ package's own name. The other figures in docs/graph.md are for these folders:
     php      the suite's monolog
     dart     dart-lang/core at 25926e8: args, characters, convert, crypto, fixnum, logging, path (Dart 3.12)
     elixir   absinthe-graphql/absinthe at d4c66fa, lib and priv, with nimble_parsec's lib and README (Elixir 1.19)
+    swift    scinfu/SwiftSoup at ead5613, Sources, in a folder named SwiftSoup (Swift 6.0.3)
+    scala    scala/scala3 at 3.4.2, scaladoc/src (Scala 3.4.2)
     cpp      google/leveldb at 78a352f, without tests (clangd 14)
 
 references_labelled.py has Ruby and shell.

@@ -62,7 +62,7 @@ def main(root: Path) -> None:
     swiftc = Path(shutil.which("swiftc")).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         store = Path(scratch) / "index"
-        options = ["-typecheck", "-module-name", "Main", "-package-name", "Main", "-suppress-warnings"]
+        options = ["-typecheck", "-module-name", root.name, "-package-name", root.name, "-suppress-warnings"]
         options += [word for name in files for word in ("-o", f"{name}.o")]
         options += ["-index-store-path", store]
         subprocess.run(

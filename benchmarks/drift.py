@@ -50,9 +50,10 @@ def fixes(only: list[str]) -> None:
     outcomes = []
     for repository, own in groupby((row for row in rows if not only or row[0] in only), lambda row: row[0]):
         with tempfile.TemporaryDirectory() as scratch:
-            git(Path(scratch), "clone", "-q", "--shared", "--no-checkout", str(mirror(repository)), "tree")
+            tree = Path(scratch, repository.partition("/")[2])
+            git(tree.parent, "clone", "-q", "--shared", "--no-checkout", str(mirror(repository)), tree.name)
             for _, commit, page, stale in own:
-                outcomes.append(is_found := found_before(Path(scratch, "tree"), commit, page, stale))
+                outcomes.append(is_found := found_before(tree, commit, page, stale))
                 print("found " if is_found else "missed", repository, commit, page, stale, flush=True)
     print(f"{sum(outcomes)} of {len(outcomes)}")
 

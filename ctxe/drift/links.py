@@ -12,7 +12,6 @@ from ctxe.drift.pages import headings_of, is_prose
 from ctxe.drift.paths import PLACEHOLDER, Tree, folders_above
 from ctxe.drift.suspects import Suspect, Trace
 from ctxe.indexing.view import Index
-from ctxe.query.grep import escaped
 
 _PAGE_ENDINGS = (".md", ".mdx", ".rst", "/index.md", "/index.mdx")
 _ON_A_HOST = re.compile(
@@ -28,18 +27,10 @@ def broken_links(tree: Tree, mentions: Sequence[Mention]) -> Iterator[Suspect]:
         address = address.partition("?")[0]
         if hosted := _ON_A_HOST.fullmatch(address):
             path = hosted["path"].rstrip("/")
-            if _is_this_project(tree.index, hosted["project"]) and not tree.has(path):
-                yield Suspect(mention, f"there is no `{path}`, which it links to", paths=(path,))
+            if hosted["project"].lower() in tree.own_names and not tree.has(path):
+                yield Suspect(mention, f"there is no `{path}`, which it links to", is_certain=True, paths=(path,))
         elif not re.search(r"^[\w+.-]+:|^//|[{}$<>*@~]", address):
             yield from _relative(tree, mention, address, anchor)
-
-
-def _is_this_project(index: Index, name: str) -> bool:
-    """A link to another project's file tells nothing, though this one may once have had a file of that name."""
-    manifests = [path for path in index.files if "/" not in path and not is_prose(path)]
-    return name.lower() in index.workspace.root.name.lower() or bool(
-        index.texts(manifests, rf"(?i)\b{escaped(name)}\b")
-    )
 
 
 def _relative(tree: Tree, mention: Mention, address: str, anchor: str) -> Iterator[Suspect]:
@@ -68,11 +59,14 @@ def _site_has(tree: Tree, page: str, address: str) -> bool:
 
 
 def _page_of_a_site(tree: Tree, mention: Mention, address: str) -> Iterator[Suspect]:
-    """Only the site knows which file an address stands for. It is broken if its page has gone, and none is like it."""
-    end = "/".join(address.split("/")[-2:]).removeprefix("docs/")
+    """Only the site knows which file an address stands for. It is broken if none is like it, in a folder of pages."""
+    steps = address.split("/")[-2:]
+    end = "/".join(steps).removeprefix("docs/")
     if end.strip(".") and not any(page.endswith(f"/{end}") for page in tree.addresses):
+        siblings = [page for page in tree.index.files if is_prose(page) and page.split("/")[-2:-1] == steps[:-1]]
+        is_certain = len(siblings) > 1 and mention.text.startswith("/") and "api" not in end.lower()  # which is made
         meant = tuple(f"/{end}{ending}" for ending in _PAGE_ENDINGS)
-        yield Suspect(mention, f"there is no page for `{mention.text}`, which it links to", paths=meant)
+        yield Suspect(mention, f"there is no page for `{mention.text}`, which it links to", is_certain, paths=meant)
 
 
 def _anchor(index: Index, mention: Mention, path: str, anchor: str) -> Iterator[Suspect]:

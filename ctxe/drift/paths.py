@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ctxe.analysis.repositories import Repository
 from ctxe.check.references import has_source_extension
 from ctxe.drift.mentions import Mention
 from ctxe.drift.pages import gives_instructions, is_prose
@@ -14,6 +15,7 @@ from ctxe.indexing.scan import IgnoreRules
 from ctxe.indexing.stamps import printable
 from ctxe.indexing.view import Index
 from ctxe.query.grep import escaped
+from ctxe.roots.git import git, in_repository
 from ctxe.roots.workspace import is_under
 
 PLACEHOLDER = re.compile(
@@ -52,6 +54,16 @@ class Tree:
         stated = (match.text.partition(":")[2].strip(" \"'/") for match in self.index.grep(r"^(?:slug|permalink|id): "))
         paths = (re.sub(r"(?<![^/])[0-9]+[-_]|\.\w+$", "", path) for path in self.paths)
         return {f"/{address}" for address in (*paths, *stated, *(posixpath.splitext(it)[0] for it in self.paths))}
+
+    @cached_property
+    def own_names(self) -> set[str]:
+        """What a code host may call this repository. A root below its top has other paths there, and so none."""
+        root = self.index.workspace.root
+        if not in_repository(root):
+            return {root.name.lower()}
+        remotes = git(root, "config", "--get-regexp", r"^remote\..*\.url$", ok=(0, 1)).decode(errors="replace").lower()
+        names = re.findall(r"(?m)([\w.-]+?)(?:\.git)?/?$", remotes)
+        return set() if Repository(root).place else {root.name.lower(), *names}
 
     def only_namesake(self, path: str) -> str:
         namesakes = self.endings.get(posixpath.basename(path), [])

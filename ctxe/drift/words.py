@@ -15,6 +15,7 @@ from ctxe.languages import GRAMMARS
 from ctxe.query.grep import escaped
 from ctxe.query.skipped import names_in_skipped
 from ctxe.syntax import resources
+from ctxe.syntax.definitions import Definition
 
 FEW = 200  # words, which one search finds sooner than all the code is read
 SHORTEST = 4
@@ -35,21 +36,24 @@ def _is_translated(path: str) -> bool:
 
 
 def lost_words(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
-    own = {it: _words_of(it) for it in mentions if it.kind in ("name", "variable", "flag")}
-    prefixes = _prefixes(index) if any(it.kind == "variable" for it in own) else set()
-    spellings = {(it.kind, word): _spellings(it.kind, word, prefixes) for it, words in own.items() for word in words}
-    written = _written(index, set().union(*spellings.values()))
-    lost = {it: [word for word in words if written.isdisjoint(spellings[it.kind, word])] for it, words in own.items()}
+    lost = _unwritten(index, [it for it in mentions if it.kind in ("name", "variable", "flag")])
     skipped = names_in_skipped(index, {word for words in lost.values() for word in words})
     for mention, words in lost.items():
         if word := next((word for word in reversed(words) if word not in skipped), ""):
-            had = {"name": _defines, "variable": _reads, "flag": _declares}[mention.kind]
+            trace = Trace(word, partial({"name": _defines, "variable": _reads, "flag": _declares}[mention.kind], word))
             shown = mention.text if mention.kind == "flag" else word
             near = _near_miss(index, mention) if mention.kind == "variable" else ""
-            yield Suspect(
-                mention, f"`{shown}` is not in the code", bool(near), Trace(word, partial(had, word)), now=near
-            )
+            yield Suspect(mention, f"`{shown}` is not in the code", bool(near), trace, now=near)
     yield from _lost_members(index, [it for it, words in lost.items() if it.kind == "name" and not words])
+
+
+def _unwritten(index: Index, mentions: Sequence[Mention]) -> dict[Mention, list[str]]:
+    """Each mention's words that no file has in any spelling, prose aside."""
+    own = {mention: _words_of(mention) for mention in mentions}
+    prefixes = _prefixes(index) if any(it.kind == "variable" for it in own) else set()
+    spellings = {(it.kind, word): _spellings(it.kind, word, prefixes) for it, words in own.items() for word in words}
+    written = _written(index, set().union(*spellings.values()))
+    return {it: [word for word in words if written.isdisjoint(spellings[it.kind, word])] for it, words in own.items()}
 
 
 def _near_miss(index: Index, mention: Mention) -> str:
@@ -130,7 +134,11 @@ def _defines(word: str, version: Version) -> bool:
     if resources.channel_of(version.path):
         return any(word in entry.key.split(".") for entry in resources.entries(version.path, version.text))
     is_a_key = len(parts(word)) > 1 and re.search(rf"""["']{word}["',]""", version.text)
-    return bool(is_a_key and version.language in GRAMMARS) or any(it.name == word for it in version.listed)
+    return bool(is_a_key and version.language in GRAMMARS) or any(word in _own_words(it) for it in version.listed)
+
+
+def _own_words(definition: Definition) -> list[str]:
+    return definition.qualified.split(".") if definition.kind == "module" else [definition.name]
 
 
 def _reads(word: str, version: Version) -> bool:

@@ -34,7 +34,8 @@ def _parts(overview: Overview) -> Iterator[Topic]:
 def _flows(index: Index, overview: Overview) -> Iterator[Topic]:
     sections = overview.sections
     facets: tuple[str, ...]
-    for program in sections["programs"][:PROGRAMS]:
+    # A file that is started by its name alone is a framework's.
+    for program in [it for it in sections["programs"] if it.detail.startswith("`")][:PROGRAMS]:
         facets = (f"{program.path} {program.detail}", f"{program.name} start run serve")
         yield Topic("Flows", f"What happens when {program.name} starts?", facets)
     groups = route_groups(index)
@@ -45,7 +46,9 @@ def _flows(index: Index, overview: Overview) -> Iterator[Topic]:
         writes = [it for it in entries if it.label.startswith("POST") or "create" in it.label.lower()]
         entry = min(writes or entries, key=lambda it: (len(it.label), it.label))
         handlers = [symbol.qualified for symbol in index.graph.symbols([entry.handler]).values()]
-        question = f"How is `{entry.label}` handled, from the request to what is stored or returned?"
+        question = (
+            f"How is `{entry.label.removeprefix('ANY ')}` handled, from the request to what is stored or returned?"
+        )
         yield Topic("Flows", question, (*handlers, f"{name} validate save"))
     if jobs := sections["jobs"]:
         names = tuple(dict.fromkeys(job.name for job in jobs))

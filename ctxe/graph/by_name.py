@@ -3,14 +3,12 @@
 from ctxe.graph.interfaces import Hit, Project, Resolver, Rules, Unit
 from ctxe.graph.paths import join
 from ctxe.syntax import facts as f
-from ctxe.syntax.definitions import NAMESPACE_KINDS
 from ctxe.syntax.facts import Declared, Outline
 
 
 class ByName(Rules):
     complete = False
     attaches = True
-    implicit_receiver = True
     separator, extension = "/", ""  # how a module's name becomes a path: what stands for a slash, and what ends it
 
     def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:
@@ -28,22 +26,9 @@ class ByName(Rules):
         return ending[0] if len(ending) == 1 else None
 
     def in_file(self, r: Resolver, unit: Unit, name: str, as_type: bool) -> list[Hit]:
-        hits = r.in_table(unit, f.FILE, name)
-        if hits := [hit for hit in hits if hit.sym and (not as_type or r.kind(hit.sym) in NAMESPACE_KINDS)]:
-            return hits
-        key = self.name_key(name, member=False, as_type=True)
-        if (as_type or name[:1].isupper()) and len(r.project.ids(key)) == 1:
-            return [Hit(r.project.keyed(key)[0])]
-        return []
+        return [hit for hit in r.in_table(unit, f.FILE, name) if hit.sym]
 
     def keys(self, path: str, outline: Outline, symbol: Declared, owner: str) -> list[str]:
         keys = super().keys(path, outline, symbol, owner)
-        above = outline.symbols[symbol.container].kind if symbol.container >= 0 else ""
-        if symbol.flags & f.HIDDEN:
-            return keys
-        if symbol.kind in NAMESPACE_KINDS:
-            keys.append(self.name_key(symbol.name, member=False, as_type=True))
-        elif not owner and above in ("", "module", "enum"):
-            keys.append(self.name_key(symbol.name, member=False))
-            keys += [self.name_key(symbol.name, member=True)] if above == "module" else []
-        return keys
+        is_global = symbol.container == f.FILE and not owner and not symbol.flags & f.HIDDEN
+        return [*keys, self.name_key(symbol.name, member=False)] if is_global else keys

@@ -1,7 +1,7 @@
 """References in the languages that have no dialect, found by the query in their references.scm.
 
-A pattern captures a name as `@call`, `@new`, `@type`, `@inherit` or `@value`, perhaps with its `@receiver` and
-`@arguments`; or a path as `@import`; or, as `@local`, a variable that hides a function of its name.
+A pattern captures a name as `@call`, with its `@arguments` and perhaps its `@receiver`; or a path as `@import`; or, as
+`@local`, a variable that hides a function of its name.
 Nothing here knows the type of a variable.
 """
 
@@ -9,15 +9,12 @@ from tree_sitter import Node
 
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
-from ctxe.syntax.definitions import CALLABLE_KINDS, TYPE_KINDS
+from ctxe.syntax.definitions import CALLABLE_KINDS
 from ctxe.syntax.facts import NOTHING, Expr
-from ctxe.syntax.parsing import Captures, Parsed, Syntax, run_query
+from ctxe.syntax.parsing import Captures, Parsed, run_query
 from ctxe.syntax.reader import Reader, Reference
 
-_KINDS = {"call": f.AS_CALL, "new": f.AS_NEW, "type": f.AS_TYPE, "inherit": f.AS_BASE, "value": f.AS_VALUE}
-_SELF = frozenset({"this", "self", "Self"})
-_SUPER = frozenset({"super"})
-_CONSTRUCTORS = frozenset({"init"})
+_ROLES = ("call", "import", "local")
 
 
 def _lay_out(r: Reader) -> None:
@@ -32,8 +29,6 @@ def _lay_out(r: Reader) -> None:
             if definition.kind in CALLABLE_KINDS:
                 continue
         r.put(table, definition.name, f.Symbol(index))
-        if above and definition.name in _CONSTRUCTORS:
-            r.put(table, f.CONSTRUCTOR, f.Symbol(index))
 
 
 def _path(written: str, scope: Expr) -> Expr:
@@ -49,21 +44,15 @@ def _this(r: Reader, index: int) -> Expr:
         draft = r.symbols[index]
         if draft.owner is not NOTHING:
             return f.Type(draft.owner)
-        if draft.definition.kind in TYPE_KINDS or draft.definition.kind == "module":
-            return f.Type(f.Symbol(index))
         index = draft.container
     return NOTHING
 
 
-def _receiver(r: Reader, node: Node, holder: int, scope: Expr, syntax: Syntax) -> Expr:
+def _receiver(r: Reader, node: Node, holder: int, scope: Expr) -> Expr:
     written = r.text(node) if node.end_byte - node.start_byte < 100 else ""
-    if written in _SELF:
+    if written == "self":
         return _this(r, holder)
-    if written in _SUPER:
-        return f.Super(_this(r, holder))
-    written = written.replace("::", ".").strip(".")
-    names_a_type = written[:1].isupper() or syntax.variables_are_modules
-    if not names_a_type or not written.replace(".", "").isidentifier():
+    if not written.replace(".", "").isidentifier():
         return NOTHING
     return _path(written.rpartition(".")[2], scope)
 
@@ -72,7 +61,7 @@ def _matches(r: Reader, parsed: Parsed) -> list[tuple[Node, str, Captures]]:
     """Each name's node, role and captures, in order. Of two patterns that capture one name, the earlier wins."""
     found: dict[int, tuple[Node, str, Captures]] = {}
     for _, captures in sorted(run_query(parsed, "references.scm"), key=lambda match: match[0]):
-        role = next(name for name in captures if name in _KINDS or name in ("import", "local"))
+        role = next(name for name in captures if name in _ROLES)
         found.setdefault(captures[role][0].start_byte, (captures[role][0], role, captures))
     return [found[byte] for byte in sorted(found) if byte not in r.at]
 
@@ -92,18 +81,14 @@ def read_calls(r: Reader, parsed: Parsed) -> None:
             r.imported(f.Import(module), node, module)
         elif role == "local":
             variables.add((holder, name))
-        elif "receiver" in captures or role == "type" or (holder, name) not in variables:
-            _refer(r, parsed.syntax, name, role, captures, holder)
+        elif "receiver" in captures or (holder, name) not in variables:
+            _refer(r, name, captures, holder)
 
 
-def _refer(r: Reader, syntax: Syntax, name: str, role: str, captures: Captures, holder: int) -> None:
-    is_base = role == "inherit" and holder >= 0
-    around = r.symbols[holder].container if is_base else holder
-    scope = f.Symbol(around) if around >= 0 else NOTHING
+def _refer(r: Reader, name: str, captures: Captures, holder: int) -> None:
+    scope = f.Symbol(holder) if holder >= 0 else NOTHING
     value: Expr = f.Name(name, scope)
     if "receiver" in captures:
-        value = f.Member(name, _receiver(r, captures["receiver"][0], holder, scope, syntax))
-    count = len(forms.parts(captures["arguments"][0])) if "arguments" in captures else -1
-    r.references.append(Reference(value, _KINDS[role], captures[role][0].start_byte, name, count))
-    if is_base and r.kind_of(holder) not in CALLABLE_KINDS:
-        r.symbols[holder].bases += (f.Type(value),)
+        value = f.Member(name, _receiver(r, captures["receiver"][0], holder, scope))
+    count = len(forms.parts(captures["arguments"][0]))
+    r.references.append(Reference(value, f.AS_CALL, captures["call"][0].start_byte, name, count))

@@ -39,7 +39,6 @@ class Syntax(msgspec.Struct, frozen=True):
     accepts: Callable[[bytes, Captures], bool] = lambda source, captures: True  # a match that has @wrapped
     owners_have_modules: bool = False  # of the type that a method is written outside of, only the last name counts
     modules_are_types: bool = False  # their functions are methods
-    variables_are_modules: bool = False  # a function may be called on any name, and not only on one with a capital
     overloads: bool = False  # methods of one name are different methods
     # What a function takes, from its node and its parameters' node. None if that does not settle what a call must pass.
     takes: Callable[["Parsed", Definition, "Node", "Node"], Parameters | None] | None = None

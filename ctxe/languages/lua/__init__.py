@@ -2,4 +2,4 @@
 
 from ctxe.syntax.parsing import Syntax
 
-LUA = Syntax("lua", __file__, variables_are_modules=True, branches="")
+LUA = Syntax("lua", __file__, branches="")

@@ -7,7 +7,6 @@ from ctxe.graph.interfaces import (
 
 
 class Lua(ByName):
-    implicit_receiver = False
     separator, extension = ".", ".lua"
 
     def holds_members(self, unit: Unit, position: int) -> bool:

@@ -122,20 +122,25 @@ def _meaning(known: _Dictionary, piece: str) -> tuple[float, list[str]]:
 
 
 def _dictionary(index: Index, locales: str) -> _Dictionary:
+    messages, words = [], dict[str, str]()
+    for translation, original in _pairs(index, locales):
+        pieces = [part for word in terms.words(original) for part in terms.parts(word) if part not in STOP_WORDS]
+        stems = {terms.stem(part): part for part in pieces if re.fullmatch("[a-z]{2,}", part)}
+        words |= {stem: min(part, words.get(stem, part), key=len) for stem, part in stems.items()}
+        messages.append((translation, frozenset(stems)))
+    return _Dictionary(messages, Counter(stem for _, stems in messages for stem in stems), words)
+
+
+def _pairs(index: Index, locales: str) -> Iterator[tuple[str, str]]:
+    """Each translated message with its original. In gettext's files and some others, the key is the English text."""
     paths = sorted(path for path in index.files if resources.channel_of(path) == "translation")
     wanted = [path for path in paths if re.search(rf"(?i)[/_.-](?:{locales})(?![a-z])", f"/{path}")]
     originals = [path for path in paths if wanted and not resources.is_another_language(path)]
     originals.sort(key=lambda path: bool(re.search(r"[/_.-]en(?![a-z])", f"/{path}")))  # so that these win
     english = {key: text for path in originals for key, text in _messages(index, path) if text.isascii()}
-    messages, words = [], dict[str, str]()
     for key, translation in (each for path in wanted for each in _messages(index, path)):
-        # In gettext's files and some others, the key is the English text.
-        original = english.get(key, "").strip() or key
-        pieces = [part for word in terms.words(original) for part in terms.parts(word) if part not in STOP_WORDS]
-        stems = {terms.stem(part): part for part in pieces if part.isascii() and part.isalpha() and len(part) > 1}
-        words |= {stem: min(part, words.get(stem, part), key=len) for stem, part in stems.items()}
-        messages += [] if translation.isascii() else [(translation, frozenset(stems))]
-    return _Dictionary(messages, Counter(stem for _, stems in messages for stem in stems), words)
+        if not translation.isascii():
+            yield translation, english.get(key, "").strip() or key
 
 
 def _messages(index: Index, path: str) -> Iterator[tuple[str, str]]:

@@ -67,6 +67,8 @@ KEEPS = """
 
     `open_session` was renamed.
 
+    ~~`open_session`~~
+
     Pass `--force` to git, and make sure that it works.
 
     `open_session` <!-- no-drift -->

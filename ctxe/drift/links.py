@@ -17,7 +17,7 @@ _PAGE_ENDINGS = (".md", ".mdx", ".rst", "/index.md", "/index.mdx")
 _ON_A_HOST = re.compile(
     r"https://[^/]+/[^/]+/(?P<project>[^/]+)/(?:-/)?(?:blob|tree)/(?:main|master|dev|develop)/(?P<path>.+)"
 )
-_SITE = re.compile(r"(?:^|/)(?:docs?|website|content|site)/")
+_SITE = re.compile(r"(?:^|/)(?:docs?|guides|website|content|site)/")
 _MADE_BY_A_TOOL = re.compile(r"(?m)^\s*(?:import |:::|--8<--|\{%|\{\{|\{!)")  # so it has headings that it does not show
 
 
@@ -55,7 +55,8 @@ def _site_has(tree: Tree, page: str, address: str) -> bool:
     if any(posixpath.join(above, address.lstrip("/")) in tree.paths for above in folders_above(page)):
         return True
     is_a_page = is_prose(address) and not address.startswith("/") and page.endswith((".md", ".mdx"))
-    return not is_a_page and bool(tree.ending_with(re.sub(r"^(?:\.{0,2}/)+", "", address)))
+    is_flat = "mix.exs" in tree.paths  # ExDoc puts all its pages in one folder
+    return (is_flat or not is_a_page) and bool(tree.ending_with(re.sub(r"^(?:\.{0,2}/)+", "", address)))
 
 
 def _page_of_a_site(tree: Tree, mention: Mention, address: str) -> Iterator[Suspect]:

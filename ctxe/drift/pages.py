@@ -57,7 +57,7 @@ def gives_instructions(path: str) -> bool:
 
 
 def lines_of(path: str, texts: list[str]) -> Iterator[Line]:
-    """Without comments, the sections about other times, and what is marked no-drift."""
+    """Without comments, what is struck out, the sections about other times, and what is marked no-drift."""
     heading, before, skipped_level, in_comment = "", "", 0, False
     for number, (text, block) in enumerate(zip(texts, blocks_of(path, texts), strict=True), 1):
         if block is None and (found := _heading(texts, number - 1)):
@@ -69,7 +69,7 @@ def lines_of(path: str, texts: list[str]) -> Iterator[Line]:
         if block is None and (in_comment or "<!--" in text):
             in_comment = "-->" not in text.rpartition("<!--")[2]
         if text.strip() and not (skipped_level or was_in_comment or SILENCE in text):
-            yield Line(path, number, re.sub(r"<!--.*?(?:-->|$)", "", text), block, heading, before)
+            yield Line(path, number, re.sub(r"<!--.*?(?:-->|$)|~~[^~]+~~|<(del|s)>.*?</\1>", "", text), block, heading, before)
         is_in_a_table = number > 1 and all(it.lstrip().startswith("|") for it in texts[number - 2 : number])
         if block is None and text.strip() and not is_in_a_table and not _FENCE.match(text):
             before = text

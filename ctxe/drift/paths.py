@@ -19,7 +19,7 @@ from ctxe.roots.git import git, in_repository
 from ctxe.roots.workspace import is_under
 
 PLACEHOLDER = re.compile(
-    r"(?i)(?:^|[/_.-])(?:my|your|foo|bar|baz|example|xxx*|some|new|name)(?:[/_.-]|app|$)|path/to|\.\.\."
+    r"(?i)(?:^|[/_.-])(?:my|your|foo|bar|baz|example|xxx*|some|new|name|file)(?:[/_.-]|app|$)|path/to|\.\.\."
 )
 _NOT_YET = re.compile(
     r"(?i)\b(?:creat\w+|add(?:s|ing)?|new|generat\w+|writ\w+|sav\w+|outputs?|example|such as|like|say|your|imagine|"
@@ -129,6 +129,8 @@ def _is_plainly_ours(tree: Tree, mention: Mention, path: str, meant: list[str]) 
     if gives_instructions(line.path):
         is_in_a_folder = any(it.removesuffix(path.partition("/")[2]).rstrip("/") in tree.paths for it in meant)
         return is_a_file or (is_in_a_folder and mention.text.endswith("/"))
+    if line.block is not None and not line.text.lstrip("$ ").startswith(mention.text):
+        return False  # in a manual, a command's arguments are examples
     siblings = {
         posixpath.splitext(it)[1] for own in meant for it in tree.index.files_under(posixpath.dirname(own) or own)
     }

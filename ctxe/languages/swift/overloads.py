@@ -57,7 +57,8 @@ def _may_be_called(r: Resolver, sym: Sym, has_labels: bool) -> bool:
 def as_called(function: v.Function, given: list[str]) -> v.Function:
     """With a parameter for each argument, and none of those that the call leaves out."""
     shape = function.shape
-    positions = labels.arrange(shape.names, given) if shape.names else None
+    is_done = len(shape.parameters) < len(shape.names)  # a function with a capital is first tried as a type
+    positions = labels.arrange(shape.names, given) if shape.names and not is_done else None
     if positions is None:
         return function
     taken = tuple(shape.parameters[at] for at in positions)

@@ -11,7 +11,7 @@ from ctxe.ask import briefing
 from ctxe.ask.attachments import Clues, clues_in
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.ask.libraries import Libraries
-from ctxe.ask.tour import tour
+from ctxe.ask.tour import of_named_folders, tour
 from ctxe.config import Settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -89,7 +89,7 @@ def _rank(
     cited_before = list(index.chunks(earlier.chunk_ids).values()) if earlier else []
     # A follow-up's "it" is in the earlier question, and in the code that answered that.
     question = f"{record.query} {earlier.query[:300]}" if earlier else record.query
-    known = cited_for(index, question, record.facets)
+    known = cited_for(index, question, record.facets) | of_named_folders(index, record.query)
     known |= {chunk: CITED_BEFORE / len(cited_before) for chunk in cited_before}
     known |= {chunk: JUST_CHANGED / len(changed) for chunk in changed}
     ranking = Ranking(index, question, record.facets, known=known | clues.beliefs)

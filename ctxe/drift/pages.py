@@ -69,7 +69,9 @@ def lines_of(path: str, texts: list[str]) -> Iterator[Line]:
         if block is None and (in_comment or "<!--" in text):
             in_comment = "-->" not in text.rpartition("<!--")[2]
         if text.strip() and not (skipped_level or was_in_comment or SILENCE in text):
-            yield Line(path, number, re.sub(r"<!--.*?(?:-->|$)|~~[^~]+~~|<(del|s)>.*?</\1>", "", text), block, heading, before)
+            yield Line(
+                path, number, re.sub(r"<!--.*?(?:-->|$)|~~[^~]+~~|<(del|s)>.*?</\1>", "", text), block, heading, before
+            )
         is_in_a_table = number > 1 and all(it.lstrip().startswith("|") for it in texts[number - 2 : number])
         if block is None and text.strip() and not is_in_a_table and not _FENCE.match(text):
             before = text

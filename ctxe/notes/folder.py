@@ -9,13 +9,14 @@ from ctxe.indexing.stamps import read_regular
 from ctxe.indexing.terms import unaccented
 from ctxe.indexing.text import decode
 from ctxe.notes.format import UNREADABLE, Note, parse
+from ctxe.query.packing import size, within
 from ctxe.roots.workspace import NOTES_FOLDER, Workspace
 from ctxe.system.disk import write_atomically
 from ctxe.system.errors import CtxeError
 
 CONTENTS = f"{NOTES_FOLDER}/README.md"  # the page that a code host shows for the folder. It is no note.
 MOST_BYTES = 64_000
-NAME_CHARACTERS = 70
+NAME_BYTES = 70
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def asks(note: Note, question: str) -> bool:
 def path_for(root: Path, title: str) -> str:
     """A free path that is named after the title."""
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", unaccented(title).lower()))
-    name = "-".join(words).encode()[:NAME_CHARACTERS].decode(errors="ignore").strip("-")
+    name = "-".join(within(words, lambda word: size(word) + 1, NAME_BYTES)) or "".join(words)[: NAME_BYTES // 4]
     name, number = name if name not in ("", "readme") else "note", 1
     while os.path.lexists(root / (path := f"{NOTES_FOLDER}/{name}{f'-{number}' if number > 1 else ''}.md")):
         number += 1

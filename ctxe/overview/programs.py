@@ -27,7 +27,7 @@ _FOLDERS_OF_CODE = ("src", "main", "bin", "cmd", "app", "java", "kotlin", "lib")
 _DOCKERFILE = re.compile(r"(?:^|/)(?:[\w-]+\.)?(?:Dockerfile|Containerfile)[\w.-]*$")
 # By the kind of file: the line that gives a command, and the one before it that gives its name.
 _COMMANDS = (
-    (_DOCKERFILE, r"^(?:CMD|ENTRYPOINT) +(.+)", r"^FROM .* (?:AS|as) (\S+)"),
+    (_DOCKERFILE, r"^(?:CMD|ENTRYPOINT) +(.*\w.*)", r"^FROM .* (?:AS|as) (\S+)"),
     (re.compile(r"(?:^|/)supervisor[\w.-]*\.conf$"), r"^command *= *(.+)", r"^\[program:(.+)\]"),
     (re.compile(r"\.service$"), r"^ExecStart=(.+)", "$^"),
     (re.compile(r"(?:^|/)Procfile$"), r"^\w+: +(.+)", r"^(\w+):"),

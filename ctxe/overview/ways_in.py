@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ctxe.graph.rows import Entry
+from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.overview.items import Item, first_of_each, in_the_code, is_product, quoted
 from ctxe.store.rows import Match
@@ -21,8 +22,10 @@ _IS_ONE = (
 _STARTS_ONE = (
     r"\b(?:cron\.schedule|new CronJob|\w*[cC]ron\w*\.(?:AddFunc|AddJob|MustAdd)|"
     r"[sS]cheduler\.(?:AddFunc|AddJob|add_job)|RecurringJob\.AddOrUpdate|schedule->(?:command|job|call)|"
-    r"Schedule::(?:command|job|call)|time\.NewTicker|time::interval|scheduleAtFixedRate|scheduleWithFixedDelay)\("
+    r"Schedule::(?:command|job|call)|time\.NewTicker|time::interval|scheduleAtFixedRate|scheduleWithFixedDelay|"
+    r"schedule(?:FixedRate|FixedDelay|Cron)Task)\("
 )
+_NAMES_ONE = r"""^\s*(?:async_task\(|schedule\(|["']task["']: *)?["'](\w+(?:\.\w+)*\.tasks\.\w+)["']"""  # by its path
 _FOLDER_OF_JOBS = re.compile(r"(?i)(?:^|/)(?:jobs|workers|cron|runners?)/")
 _RUNS = re.compile(r"(?i)(?:run|execute|perform|handle|process|work)(?:internal)?(?:async)?")
 _NO_STEP = re.compile(r"api|v[0-9]\w*|rest|[{:<*].*|")
@@ -60,12 +63,30 @@ def events(index: Index) -> list[Item]:
 def jobs(index: Index) -> list[Item]:
     """A class that is a job stands for its file's handlers and timers."""
     classes = [_named(index, match, is_next=False) for match in in_the_code(index, _IS_ONE)]
+    classes = [it for it in classes if not _serves_or_sets_up(index, it)]
     classes += _in_folders_of_jobs(index)
     others = [*_handled(index, "job"), *(_named(index, it, is_next=True) for it in in_the_code(index, _MARKS_THE_NEXT))]
     others += [_named(index, it, quoted(it.text, it.path), is_next=False) for it in in_the_code(index, _STARTS_ONE)]
+    others += _named_by_a_string(index)
     taken = {item.path for item in classes}
     found = [*classes, *(item for item in others if item.path not in taken)]
     return first_of_each(found, lambda it: (it.path, it.line if it.detail else it.name))
+
+
+def _named_by_a_string(index: Index) -> Iterator[Item]:
+    """A schedule may be set up anywhere, such as in a migration."""
+    lines = (it.text for it in index.grep(_NAMES_ONE) if index.files[it.path].attribute == PRODUCTION)
+    for dotted in dict.fromkeys(name for line in lines for name in re.findall(_NAMES_ONE, line)):
+        module, _, name = dotted.rpartition(".")
+        found = (it for it in index.graph.named(name) if it.path.endswith(f"{module.replace('.', '/')}.py"))
+        yield from (Item(name, "", it.path, it.line) for it in found if it.kind == "function")
+
+
+def _serves_or_sets_up(index: Index, item: Item) -> bool:
+    """A web server has workers too, and a hosted service that never waits only runs at the start."""
+    text = index.source(item.path)
+    runs_once = "IHostedService" in text and not re.search(r"Timer|Delay|[Ss]chedul|\+=", text)
+    return runs_once or bool(re.search(r"(?i)unicorn|uvicorn", text))
 
 
 def _in_folders_of_jobs(index: Index) -> Iterator[Item]:

@@ -51,7 +51,7 @@ def list_notes(workspace: str | None, as_json: bool) -> None:
 
     found = find_workspace(workspace)
     settings, (readable, unreadable) = load_settings(found.root), _chosen(found, ())
-    _report([_row(standing_of(each, found, settings)) for each in readable], unreadable, as_json)
+    _report([_row(standing_of(each, found, settings, traced=False)) for each in readable], unreadable, as_json)
 
 
 @notes.command()
@@ -120,9 +120,7 @@ def _refreshed(
 
 
 def _row(standing: "Standing") -> dict[str, Any]:
-    faults = [
-        {"line": it.line, "sentence": it.sentence, "problem": it.problem, "diff": it.diff} for it in standing.faults
-    ]
+    faults = [{"line": it.line, "sentence": it.sentence, "problem": it.problem} for it in standing.faults]
     unpinned = sum(now.state == "unpinned" for now in standing.today.values())
     return {
         "path": standing.note.path,

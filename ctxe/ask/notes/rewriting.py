@@ -47,23 +47,38 @@ class Rewrite:
 
 def rewritten(standing: Standing, workspace: Workspace, settings: Settings) -> tuple[Note, list[Rewrite]]:
     """A sentence that the model cannot settle, or whose new words fail the check, stays stale."""
-    stale = standing.stale
-    answers = replacements(unwrapped(_ask(standing, workspace, settings)))
-    settled = {at: words for at, words in answers.items() if words and _word(words) != "unknown"}
-    # The links of one sentence also stand for its neighbours, which must all be settled before they are pinned again.
-    held = {number for at, it in enumerate(stale, 1) if at not in settled for number in standing.changed_links(it)}
-    note, rewrites = standing.note, []
-    for at, statement in reversed(list(enumerate(stale, 1))):  # from the end, so that the earlier offsets hold
-        if at not in settled or held & set(statement.own):
-            continue
+    replies = replacements(unwrapped(_ask(standing, workspace, settings)))
+    answers = {at: words for at, words in replies.items() if words and _word(words) != "unknown"}
+    while answers := _settled(standing, answers):
         with open_index(workspace, settings) as index:
-            candidate, words = _with_answer(note, statement, settled[at], standing, Pins(index))
-        checked = standing_of(candidate, workspace, settings)
-        new = [it for it in checked.statements if statement.start <= it.start < statement.start + len(words)]
-        if not any(map(checked.fails, new)) and checked.checked.grounded:
-            note, after = candidate, " ".join(it.words for it in new)
-            rewrites += [Rewrite(statement.words, after)] if after != statement.words else []
-    return note, rewrites[::-1]
+            note, places = _with_answers(standing, answers, Pins(index))
+        checked = standing_of(note, workspace, settings)
+        new = {at: [it for it in checked.statements if it.start in places[at]] for at in sorted(answers)}
+        failed = {at for at in answers if any(map(checked.fails, new[at])) or not checked.checked.grounded}
+        if not failed:
+            rewrites = (Rewrite(standing.stale[at - 1].words, " ".join(it.words for it in new[at])) for at in new)
+            return note, [it for it in rewrites if it.after != it.before]
+        answers = {at: words for at, words in answers.items() if at not in failed}
+    return standing.note, []
+
+
+def _settled(standing: Standing, answers: Mapping[int, str]) -> dict[int, str]:
+    """One sentence's links also stand for its neighbours, which must all be answered before they are pinned again."""
+    stale = dict(enumerate(standing.stale, 1))
+    held = {number for at, it in stale.items() if at not in answers for number in standing.changed_links(it)}
+    return {at: answers[at] for at, it in stale.items() if at in answers and held.isdisjoint(it.own)}
+
+
+def _with_answers(standing: Standing, answers: Mapping[int, str], pins: Pins) -> tuple[Note, dict[int, range]]:
+    """With where each answer stands in the new text."""
+    note, places = standing.note, dict[int, range]()
+    for at in sorted(answers, reverse=True):  # from the end, so that the earlier offsets hold
+        statement, length = standing.stale[at - 1], len(note.text)
+        note, words = _with_answer(note, statement, answers[at], standing, pins)
+        grown = len(note.text) - length
+        places = {later: range(place.start + grown, place.stop + grown) for later, place in places.items()}
+        places[at] = range(statement.start, statement.start + len(words))
+    return note, places
 
 
 def _with_answer(note: Note, statement: Statement, answer: str, standing: Standing, pins: Pins) -> tuple[Note, str]:

@@ -16,7 +16,7 @@ def answer_from_a_note(question: Question, workspace: Workspace, settings: Setti
         return None, []
     notices = []
     for note in (note for note in read_notes(workspace)[0] if asks(note, question.query)):
-        standing = standing_of(note, workspace, settings)
+        standing = standing_of(note, workspace, settings, traced=False)
         if standing.holds:
             record_id = check(question, standing.record.draft.strip(), workspace, settings, note=note.path)
             if not Records(workspace).read(record_id).unsupported:  # a file may have been saved in between

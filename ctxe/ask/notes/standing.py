@@ -104,10 +104,11 @@ class Standing:
         return Fault(statement.line, statement.words, f"the lines that it cites have changed: {places}", diff, numbers)
 
 
-def standing_of(note: Note, workspace: Workspace, settings: Settings) -> Standing:
+def standing_of(note: Note, workspace: Workspace, settings: Settings, *, traced: bool = True) -> Standing:
+    """Only if it is traced is history read, for the diff of lines that have changed and for their new place."""
     with open_index(workspace, settings) as index:
         pins = Pins(index)
-        today = {number: pins.trace(link) for number, link in note.links.items()}
+        today = {number: (pins.trace if traced else pins.find)(link) for number, link in note.links.items()}
     draft = as_draft(_followed(note, today))
     record = Record(query=note.title, mode="checked", status="completed", note=note.path, draft=draft)
     return Standing(note, today, record, check_draft(record, workspace, settings, {}))

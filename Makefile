@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/radon cc --min D --show-complexity ctxe > .venv/too-complex && ! grep . .venv/too-complex
+	CTXE_HOME=$(CURDIR)/.venv/ctxe-home CTXE_EMBEDDINGS=off CTXE_DAEMON=off $(BIN)/ctxe drift --index
 
 # Rewrite the reference pages that are made from the tool table.
 docs: .venv/installed-dev

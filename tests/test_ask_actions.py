@@ -115,3 +115,13 @@ def test_any_id_of_a_function_gives_all_of_it_and_the_constants_that_it_uses(rep
     run_here(made, "zebra?")
     shown = provider.requests[1]["messages"][-1]["content"]
     assert before.symbol == "total" and shown.count("of the sum") == 118 and "RATE = 0.25" in shown
+
+
+def test_the_id_of_a_long_interface_gives_all_its_members(repo, provider):
+    members = "".join(f"\t// Step{n} does the step of that number.\n\tStep{n}(ctx Context) error\n" for n in range(45))
+    made = repo({"driver.go": f"package store\n\ntype Driver interface {{\n{members}}}\n"})
+    with made.open() as index:
+        header = next(chunk for chunk in index.chunks_of("driver.go") if chunk.symbol == "Driver")
+    provider.says(calls(read(str(header.id))), "Nothing [absent].")
+    run_here(made, "zebra?")
+    assert provider.requests[1]["messages"][-1]["content"].count("(ctx Context) error") == 45

@@ -115,4 +115,4 @@ def test_a_wiki_is_priced_first_and_resumes(repo, ctxe, provider):  # noqa: F811
 def test_a_question_about_a_folder_starts_from_its_definitions(repo):
     others = {f"other/store{number}.py": "def store_code_pieces(): ...\n" for number in range(40)}
     reply = repo(APP | others).call("ask_context", query="What does the code in store/ do?")
-    assert reply["evidence"]["direct"][0]["path"] == "store/db.py"
+    assert reply["evidence"]["direct"][0]["path"] == "store/db.py" and "Folder store: " in reply["answer"]

@@ -23,7 +23,7 @@ from ctxe.system.terminal import one_line
 
 MOST_ENTRIES = 110
 WHOLE_LINES = 400  # the parts of a longer function are offered one by one
-WHOLE_TYPE_LINES = 40  # and a longer type is offered without its methods
+WHOLE_TYPE_LINES = 40  # and a longer type is offered without its methods, unless it is an interface
 HINT_CHARACTERS = 48
 LARGEST_WINDOW = 9000  # bytes; more of one definition is seldom needed
 # For what nobody chose: the windows of the likeliest entries and of the rest, and the least share of the best chance.
@@ -195,7 +195,7 @@ def _lines(chunks: list[Chunk], entry: Entry) -> dict[int, str]:
 def offered_span(chunk: Chunk, symbol: Symbol | None) -> Span:
     """What a chunk's ID stands for when a model reads it: its whole definition, unless that is very long."""
     if symbol:
-        longest = WHOLE_LINES if symbol.kind in CALLABLE_KINDS else WHOLE_TYPE_LINES
+        longest = WHOLE_LINES if symbol.kind in {*CALLABLE_KINDS, "interface"} else WHOLE_TYPE_LINES
         if symbol.end_line - symbol.start_line < longest or (symbol.start_line, symbol.end_line) == (
             chunk.start_line,
             chunk.end_line,

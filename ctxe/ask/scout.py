@@ -11,7 +11,7 @@ from ctxe.ask import briefing
 from ctxe.ask.attachments import Clues, clues_in
 from ctxe.ask.efforts import ALLOWANCES
 from ctxe.ask.libraries import Libraries
-from ctxe.ask.tour import of_named_folders, tour
+from ctxe.ask.tour import listings, of_named_folders, tour
 from ctxe.config import Settings
 from ctxe.indexing.current import open_index
 from ctxe.indexing.view import Index
@@ -63,6 +63,7 @@ def scout(record: Record, workspace: Workspace, settings: Settings, keys: Sequen
             found.evidence.clear()
             leads, overview = tour(index, found)
             scouted_ids, briefed = [lead.chunk.id for lead in leads], [overview]
+        briefed += listings(index, record.query)
         briefed += clues.briefing(found, for_a_model=record.mode == "model")
         if branch:
             briefed += briefing.of_branch(index, branch, found, record.base or "")

@@ -7,6 +7,7 @@ from ctxe.indexing.view import Index
 from ctxe.overview.items import Item, is_product
 from ctxe.overview.summary import LIMITS, TITLES, overview_of
 from ctxe.query.definitions import Lead
+from ctxe.query.files import folder_listing
 from ctxe.query.questions import is_report
 from ctxe.records.evidence import Collector
 from ctxe.records.record import Action, Passage
@@ -16,7 +17,7 @@ from ctxe.system.terminal import one_line
 OVERVIEW = "overview"
 LISTED = {"parts": 12, "stores": 10, "services": 10, "jobs": 8, "routes": 8}
 LISTED_OF_OTHERS = 4
-MOST_FILES, MOST_DEFINITIONS = 2000, 30
+MOST_FOLDERS, MOST_FILES, MOST_DEFINITIONS = 4, 2000, 30
 FOLDER_BELIEF = 6.0  # beside the question's own 1
 READ_WHOLE = ("about", "programs")
 
@@ -40,10 +41,20 @@ def tour(index: Index, found: Collector) -> tuple[list[Lead], Action]:
     return leads, Action(OVERVIEW, {}, "\n".join([*lines, LIMITS]), tuple(passages))
 
 
+def listings(index: Index, question: str) -> list[Action]:
+    """What is in each folder that the question names."""
+    return [Action("read", {"targets": [f"{it}/"]}, folder_listing(index, it)) for it in _folders(index, question)]
+
+
+def _folders(index: Index, question: str) -> list[str]:
+    written = re.findall(r"(?<![\w./:-])((?:[\w.@-]+/)+)(?![\w*{<])", "" if is_report(question) else question)
+    folders = dict.fromkeys(folder.rstrip("/") for folder in written)
+    return [folder for folder in folders if folder not in index.files and index.files_under(folder)][:MOST_FOLDERS]
+
+
 def of_named_folders(index: Index, question: str) -> dict[Chunk, float]:
     """The most used definitions of each file in the folders that the question names, each with its belief."""
-    folders = re.findall(r"(?<![\w./:-])((?:[\w.@-]+/)+)(?![\w*{<])", "" if is_report(question) else question)
-    paths = [path for folder in folders for path in index.files_under(folder.rstrip("/")) if is_product(index, path)]
+    paths = [path for it in _folders(index, question) for path in index.files_under(it) if is_product(index, path)]
     if not paths:
         return {}
     uses, taken, chosen = index.graph.incoming(paths), Counter[str](), []

@@ -9,9 +9,11 @@ from ctxe.indexing.view import Index
 from ctxe.roots.workspace import is_under
 from ctxe.store.rows import File
 from ctxe.system.errors import InvalidParams
+from ctxe.system.terminal import one_line
 
 _MAX_ALTERNATIVES = 256
 _NEAR = 70  # of 100
+_LISTED = 80
 
 
 def matching_files(index: Index, query: str, folder: str) -> tuple[list[File], bool]:
@@ -69,6 +71,14 @@ def folder_entries(index: Index, folder: str) -> tuple[list[tuple[str, int]], li
     below = sorted(path.removeprefix(folder).lstrip("/") for path in index.files_under(folder))
     subfolders = Counter(path.partition("/")[0] for path in below if "/" in path)
     return subfolders.most_common(), [path for path in below if "/" not in path]
+
+
+def folder_listing(index: Index, folder: str) -> str:
+    """A folder's entries as one line for a model."""
+    subfolders, files = folder_entries(index, folder)
+    entries = [*(f"{name}/ {count}" for name, count in subfolders), *files]
+    more = f" and {len(entries) - _LISTED} more" if len(entries) > _LISTED else ""
+    return one_line(f"Folder {folder or '.'}: {', '.join(entries[:_LISTED])}{more}", 4000)
 
 
 def _nearest(files: list[File], query: str) -> list[File]:

@@ -11,7 +11,7 @@ from ctxe.indexing.attributes import PRODUCTION
 from ctxe.indexing.view import Index
 from ctxe.origins.outside import read_library, read_outside
 from ctxe.query.definitions import Ranking, is_in_a_test_module
-from ctxe.query.files import folder_entries
+from ctxe.query.files import folder_listing
 from ctxe.query.grep import by_file_class, grep_skipped
 from ctxe.query.grep import grep as matching_lines
 from ctxe.query.packing import pack_span
@@ -33,7 +33,6 @@ GREP_OTHERS = 3  # chunks of tests, docs and the like, when shipping code matche
 GREP_BODY_BYTES = 2500  # so few matches that reading them is the certain next step
 MOST_TARGETS, NAMESAKE_BODIES, MOST_NAMED = 24, 3, 60
 WHOLE_BYTES = 5000  # a larger class or file is outlined instead
-FOLDER_ENTRIES = 80
 
 
 def search(index: Index, found: Collector, query: str, path: str = "") -> Found:
@@ -209,9 +208,4 @@ def _folder(index: Index, target: str) -> str:
     if ":" in target or ("/" not in target and target != "." and index.chunks_named(target)):
         return ""
     folder = index.workspace.relative(target)
-    if folder in index.files or not index.files_under(folder):
-        return ""
-    subfolders, files = folder_entries(index, folder)
-    entries = [*(f"{name}/ {count}" for name, count in subfolders), *files]
-    more = f" and {len(entries) - FOLDER_ENTRIES} more" if len(entries) > FOLDER_ENTRIES else ""
-    return one_line(f"Folder {folder or '.'}: {', '.join(entries[:FOLDER_ENTRIES])}{more}", 4000)
+    return "" if folder in index.files or not index.files_under(folder) else folder_listing(index, folder)

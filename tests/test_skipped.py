@@ -72,6 +72,12 @@ def test_a_pattern_about_a_secret_key_matches_whatever_it_says_of_the_value(repo
     assert places(repo({"app.py": APP, ".env": ENV}), pattern) == [(".env", 3, "secret")]
 
 
+def test_a_step_of_a_dotted_name_is_no_secret_key(repo):
+    made = repo({"app.py": APP, ".env": "path=/srv\n"})
+    assert places(made, r"os\.path\.join") == places(made, "os.path.join(", literal=True) == []
+    assert places(made, r"settings\.path") == places(made, "path.srv") == [(".env", 1, "secret")]
+
+
 @pytest.mark.parametrize("pattern", ["moonlight", "=14", "='m", "Local"])
 def test_no_search_finds_a_secret_value(repo, pattern):
     assert places(repo({"app.py": APP, ".env": ENV}), pattern) == []

@@ -138,7 +138,11 @@ def _key_test(pattern: str, finder: _Finder, literal: bool, ignore_case: bool) -
     """Whether the pattern could match the line of a key. The key's value plays no part, so it cannot be guessed."""
     plain = pattern if literal else re.sub(r"\\[A-Za-z]", " ", pattern).replace("\\", "")
     fold = str.lower if ignore_case else str
-    words = {fold(word) for shape in (r"\w+", r"[\w.-]+") for word in re.findall(shape, plain)}
+    receivers = re.findall(
+        r"(\w+)\.(?=\w)" if literal else r"(\w+)\\\.(?=\w)", pattern
+    )  # `os.path.join` names no `path`
+    words = {fold(word) for word in re.findall(r"\w+", plain) if word not in receivers}
+    words |= {fold(word) for word in re.findall(r"[\w.-]+", plain)}
     # `POLL_.*=30` is about the keys that `POLL_.*=` fits.
     heads = [_finder(pattern[: sign.end()], literal, ignore_case) for sign in re.finditer(r"(?<!\?)[=:]", pattern)]
     finders = [finder, *(head for head in heads if head and not head(b"=") and not head(b":"))]

@@ -125,3 +125,12 @@ def test_the_id_of_a_long_interface_gives_all_its_members(repo, provider):
     provider.says(calls(read(str(header.id))), "Nothing [absent].")
     run_here(made, "zebra?")
     assert provider.requests[1]["messages"][-1]["content"].count("(ctx Context) error") == 45
+
+
+def test_a_long_file_comes_with_the_parts_that_match_the_question(repo, provider):
+    steps = "".join(f"def step{n}():\n    return '{'x' * 300}'\n\n\n" for n in range(30))
+    made = repo({"big.py": f"{steps}def erase_uploads():\n    return 'from the disk'\n", **PADDING})
+    provider.says(calls(read("big.py")), "Nothing [absent].")
+    run_here(made, "Does `pad1` erase uploads?", facets=["is_admin"])
+    prompt = "".join(message["content"] or "" for message in provider.requests[1]["messages"])
+    assert prompt.count("from the disk") == 1 and "step29" in prompt and "def step29" not in prompt

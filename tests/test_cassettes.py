@@ -17,6 +17,12 @@ RECORDING = bool(os.environ.get("RECORD_CASSETTES"))
 ENDPOINT = os.environ["CTXE_API_BASE"] if RECORDING else "http://127.0.0.1:8398/v1"
 
 
+def same_prompt(one, other):
+    """The rest of a body is litellm's, and changes with its version."""
+    one, other = json.loads(one.body), json.loads(other.body)
+    assert (one["messages"], one.get("tools")) == (other["messages"], other.get("tools"))
+
+
 @pytest.fixture
 def replay(monkeypatch):
     """Run an Ask on a cassette. Returns its reply, its record, and the requests that this run made."""
@@ -37,7 +43,9 @@ def replay(monkeypatch):
         if RECORDING:
             path.unlink(missing_ok=True)
         mode = "all" if RECORDING else "none"
-        with vcr.use_cassette(path, record_mode=mode, match_on=["method", "path"], before_record_request=keep) as tape:
+        recorder = vcr.VCR(record_mode=mode, match_on=["method", "path", "prompt"], before_record_request=keep)
+        recorder.register_matcher("prompt", same_prompt)
+        with recorder.use_cassette(str(path)) as tape:
             sent.clear()  # loading a cassette passes its requests through the same hook
             reply, record = run_here(repo, query, **fields)
             assert RECORDING or tape.all_played

@@ -54,7 +54,7 @@ async def perform(
 ) -> list[Action]:
     plans = [action for action in asked if action.name == "plan"]
     others = [action for action in asked if action.name != "plan"]
-    found.attached = opened(record, workspace)
+    found.attached, found.question = opened(record, workspace), record.query
     done = await asyncio.to_thread(_look_up, others[:MAX_ACTIONS], found, record.also, workspace, settings)
     if len(others) > MAX_ACTIONS:
         done.append(replace(others[MAX_ACTIONS], result=f"Only the first {MAX_ACTIONS} actions were run.", failed=True))

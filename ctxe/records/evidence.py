@@ -46,6 +46,7 @@ class Collector:
 
     def __init__(self, known: Iterable[Evidence] = (), round_number: int = 0, keys: Sequence[str] = ()) -> None:
         self.attached: Mapping[str, Printout] = {}  # the question's attachments, by name
+        self.question = ""  # it chooses what to show of a file that is too long to read whole
         self.evidence = {item.chunk_id: item for item in known}
         self.round = round_number
         self.keys = keys

@@ -14,7 +14,7 @@ from ctxe.query.definitions import Ranking, is_in_a_test_module
 from ctxe.query.files import folder_listing
 from ctxe.query.grep import by_file_class, grep_skipped
 from ctxe.query.grep import grep as matching_lines
-from ctxe.query.packing import pack_span
+from ctxe.query.packing import pack_span, size, within
 from ctxe.query.ranking import skipped_words
 from ctxe.query.skipped import described
 from ctxe.query.spans import Span
@@ -32,7 +32,8 @@ GREP_CHUNKS, GREP_LINES = 20, 4
 GREP_OTHERS = 3  # chunks of tests, docs and the like, when shipping code matches too
 GREP_BODY_BYTES = 2500  # so few matches that reading them is the certain next step
 MOST_TARGETS, NAMESAKE_BODIES, MOST_NAMED = 24, 3, 60
-WHOLE_BYTES = 5000  # a larger class or file is outlined instead
+WHOLE_BYTES = 5000  # a larger class or file is outlined, and only its likeliest parts are shown
+LIKELY_PARTS = 4
 
 
 def search(index: Index, found: Collector, query: str, path: str = "") -> Found:
@@ -187,12 +188,25 @@ def _read_span(index: Index, found: Collector, span: Span) -> Found:
     passages: list[Passage] = [
         found.lines(chunk, span.lines, "read by the model", direct=True) for chunk in packed.shown
     ]
-    passages += [found.named(chunk, f"part of {place}") for chunk in packed.named[:MOST_NAMED]]
+    likely = _likely_parts(index, found, packed.named)
+    named = [chunk for chunk in packed.named if chunk not in likely]
+    passages += [found.whole(chunk, "read by the model", direct=True) for chunk in likely]
+    passages += [found.named(chunk, f"part of {place}") for chunk in named[:MOST_NAMED]]
     if not passages:
         return f"{place} is blank.", []
-    if len(packed.named) > MOST_NAMED:
-        return f"{place} is long. Its parts are named up to line {packed.named[MOST_NAMED].start_line}.", passages
-    return f"{place} is long, so its parts are only named." if packed.named else "", passages
+    if len(named) > MOST_NAMED:
+        return f"{place} is long. Its parts are named up to line {named[MOST_NAMED].start_line}.", passages
+    return f"{place} is long, so {'some of ' if likely else ''}its parts are only named." if named else "", passages
+
+
+def _likely_parts(index: Index, found: Collector, parts: Sequence[Chunk]) -> list[Chunk]:
+    """Those that best match the question, and that the model has not seen. Names alone would cost it a round."""
+    if not parts:
+        return []
+    seen = {key for key, item in found.evidence.items() if item.shown}
+    ranked = (lead.chunk for lead in Ranking(index, found.question, path=parts[0].path).leads())
+    unseen = [chunk for chunk in ranked if chunk in parts and chunk.id not in seen]
+    return within(unseen[:LIKELY_PARTS], lambda chunk: size(chunk.content), WHOLE_BYTES, skip=True)
 
 
 def _other_parts(index: Index, found: Collector, chunk_id: int) -> list[Passage]:

@@ -25,6 +25,7 @@ def root_named(name: str, roots: Sequence[str]) -> str:
 def in_root(root: str, found: Collector, look: Callable[[Index, Collector], Found | Later]) -> Found:
     """Call it with no index open."""
     workspace, there = locate(root), Collector(round_number=found.round, keys=found.keys)
+    there.question = found.question
     with open_index(workspace, load_settings(workspace.root), graph=True) as index:
         there.read_from(index)
         outcome = look(index, there)

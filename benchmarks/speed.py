@@ -3,6 +3,7 @@
 speed.py peers --codegraph PATH   ratios on a copy of django-repo, interleaved
 speed.py scale FOLDER             growing shares of a large tree, each indexed with its graph
 speed.py reuse                    a new worktree, touched files and a branch switch, against a cold index
+speed.py review                   `ctxe drift`, and `ctxe check` of a ten-file change, against a cold index
 speed.py release --before PATH    a hook, an Ask's start and a crowd of clients, against an earlier install
 speed.py churn                    the index's size after 1,000 edits, against a fresh one
 """
@@ -280,6 +281,25 @@ def reuse(args: argparse.Namespace, scratch: Path) -> None:
     query("Back on the first branch", root)
 
 
+def review(args: argparse.Namespace, scratch: Path) -> None:
+    root, env = committed_django(scratch / "tree"), ctxe_env(scratch / "home")
+    cold = timed(run, [args.ctxe, "index", root, "--wait"], env)
+    print(f"| Command | First, s | Then, s | Against a cold index ({cold:.1f} s) |\n| --- | --- | --- | --- |")
+
+    def measure(command: str) -> None:
+        def attempt() -> None:  # a finding is no failure
+            assert subprocess.run([args.ctxe, command], env=env, cwd=root, capture_output=True).stdout
+
+        first, *later = (timed(attempt) for _ in range(4))
+        print(f"| {command} | {first:.2f} | {median(later):.2f} | {first / cold:.2f}, {median(later) / cold:.2f} |")
+
+    measure("drift")
+    for file in sorted(root.glob("django/db/models/*.py"))[2:12]:
+        edit(file)
+    run([args.ctxe, "refs", "get_object_or_404"], env, root)
+    measure("check")
+
+
 def release(args: argparse.Namespace, scratch: Path) -> None:
     installs, figures = {"before": args.before, "now": args.ctxe}, defaultdict[str, dict[str, float]](dict)
     roots = {name: shutil.copytree(corpus("django-repo"), scratch / name) for name in installs}
@@ -362,7 +382,7 @@ def crowd(program: str, root: Path, env: Env, clients: int, seconds: float = 25)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    trials = {trial.__name__: trial for trial in (peers, scale, reuse, release, churn)}
+    trials = {trial.__name__: trial for trial in (peers, scale, reuse, review, release, churn)}
     parser.add_argument("trial", choices=trials)
     parser.add_argument("folder", nargs="?")
     parser.add_argument("--ctxe", default="ctxe")

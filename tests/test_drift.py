@@ -149,3 +149,20 @@ def test_a_variable_that_is_almost_ours_is_found_and_another_program_s_is_not(re
     code = "".join(f'os.getenv("SHOP_{name}")\n' for name in ("OCR_ARGS", "HOST", "PORT", "TITLE"))
     shop = repo({"a.py": code, "README.md": "Set `SHOP_OCR_ARG`, `SHOP_PLUGIN_KEY` and `HTTP_PROXY`.\n"}, git=True)
     assert [it["now"] for it in findings(ctxe, shop)] == ["SHOP_OCR_ARGS"]
+
+
+def test_a_member_is_lost_unless_its_type_inherits_it(repo, ctxe):
+    base, other = "class Base:\n    def empty(self): ...\n", "class Order:\n    def total(self): ...\n"
+    cart = "from base import Base\n\nclass Cart(Base):\n    def count(self): ...\n"
+    before = f"{cart}    def total(self): ...\n    def empty(self): ...\n"
+    readme = "Call `Cart.total`.\n\nCall `Cart.empty` or `Cart.count`.\n"
+    shop = repo({"base.py": base, "order.py": other, "cart.py": before, "README.md": readme}, git=True)
+    shop.write("cart.py", cart)
+    shop.commit()
+    assert [it["problem"] for it in findings(ctxe, shop)] == ["`Cart` has no `total`"]
+
+
+def test_a_template_in_a_block_and_a_pattern_of_a_path_are_examples(repo, ctxe):
+    page = '.. code-block:: html+django\n\n    <link href="style.css">\n\nSee ``docs/A.B.txt`` and ``docs/gone.txt``.\n'
+    shop = repo({"docs/guide.txt": page, "docs/index.txt": "Hello\n"}, git=True)
+    assert [it["problem"] for it in findings(ctxe, shop)] == ["there is no `docs/gone.txt`"]

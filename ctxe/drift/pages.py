@@ -24,7 +24,7 @@ _SECTION_OF_OTHER_TIMES = re.compile(
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})[ \t{]*([\w-]*)")
 _HEADING = re.compile(r"(#{1,6}|={1,6}) +(.+?)[ #]*$")
 _UNDERLINE = re.compile(r"""([=~^"*#+-])\1{2,}\s*""")
-_LITERAL_BLOCK = re.compile(r"\s*(?:\.\. (?:code-block|code|sourcecode|console)::\s*(\w*)|(?!\.\. ).*::)\s*")
+_LITERAL_BLOCK = re.compile(r"\s*(?:\.\. (?:code-block|code|sourcecode|console)::\s*(\w*)\S*|(?!\.\. ).*::)\s*")
 SILENCE = "no-drift"
 
 

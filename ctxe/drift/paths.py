@@ -19,7 +19,8 @@ from ctxe.roots.git import git, in_repository
 from ctxe.roots.workspace import is_under
 
 PLACEHOLDER = re.compile(
-    r"(?i)(?:^|[/_.-])(?:my|your|foo|bar|baz|example|xxx*|some|new|name|file)(?:[/_.-]|app|$)|path/to|\.\.\."
+    r"(?i)(?:^|[/_.-])(?:my|your|foo|bar|baz|example|xxx*|some|new|name|file)(?:[/_.-]|app|$)|(?:path|link)/to|\.\.\."
+    r"|(?-i:\b[A-Z]\.[A-Z]\b)"
 )
 _NOT_YET = re.compile(
     r"(?i)\b(?:creat\w+|add(?:s|ing)?|new|generat\w+|writ\w+|sav\w+|outputs?|example|such as|like|say|your|imagine|"

@@ -19,11 +19,12 @@ _REGISTERS = re.compile(
 
 def lost_routes(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
     """A route is often written in pieces, so it is lost when one of its steps is in no path that the code has."""
-    routes = [it for it in mentions if it.kind == "route" and not index.graph.entries_at(it.text)]
+    routes = [it for it in mentions if it.kind == "route"]
     steps = {it: [step for step in it.text.split("/") if re.fullmatch(r"[a-zA-Z][\w.-]+", step)] for it in routes}
     known = _known(index, {step for own in steps.values() for step in own})
     for mention, own in steps.items():
-        if step := next((it for it in reversed(own) if it not in known), ""):
+        step = next((it for it in reversed(own) if it not in known), "")
+        if step and not index.graph.entries_at(mention.text):
             yield Suspect(mention, f"no route serves `{mention.text}`", trace=Trace(step, partial(_serves, step)))
 
 

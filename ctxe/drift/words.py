@@ -1,9 +1,10 @@
 """Names, variables and flags that the code no longer has. Only history can tell that one was ever ours."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
-from functools import partial
+from functools import cache, partial
 
 from ctxe.analysis.changes import Version
 from ctxe.drift.mentions import Mention
@@ -22,6 +23,8 @@ SHORTEST = 4
 SMALLEST_FAMILY = 4  # variables with one prefix
 _PREFIX = r"""(?i:prefix\w*|envconfig\.Process)\W+["']([A-Za-z]+)_?["']|["'`]([A-Z]+)_(?:["']|\$?\{|%s)"""
 _MEMBER = re.compile(r"\b([A-Z]\w+)(?:\.|::|->|#|\\)\$?(\w+)$")
+_WRITTEN_MEMBER = re.compile(r"\b([A-Z]\w+)(?:\.|::|->|#|\\)(?=(\w+))")
+_Member = tuple[str, str]  # its type's name, and its own
 _SEPARATORS = bytes(byte if re.match(r"[\w-]", chr(byte)) else 32 for byte in range(256))
 _DECLARES_A_FLAG = re.compile(r"(?i)flag|option|arg|\blong\b|usage|--[\w-]+[)|]")
 
@@ -38,11 +41,14 @@ def _is_translated(path: str) -> bool:
 def lost_words(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
     lost = _unwritten(index, [it for it in mentions if it.kind in ("name", "variable", "flag")])
     skipped = names_in_skipped(index, {word for words in lost.values() for word in words})
+    ours = _variables(
+        index, {it.text.partition("_")[0] for it, words in lost.items() if words and it.kind == "variable"}
+    )
     for mention, words in lost.items():
         if word := next((word for word in reversed(words) if word not in skipped), ""):
             trace = Trace(word, partial({"name": _defines, "variable": _reads, "flag": _declares}[mention.kind], word))
             shown = mention.text if mention.kind == "flag" else word
-            near = _near_miss(index, mention) if mention.kind == "variable" else ""
+            near = _near_miss(index, mention, ours) if mention.kind == "variable" else ""
             yield Suspect(mention, f"`{shown}` is not in the code", bool(near), trace, now=near)
     yield from _lost_members(index, [it for it, words in lost.items() if it.kind == "name" and not words])
 
@@ -56,11 +62,17 @@ def _unwritten(index: Index, mentions: Sequence[Mention]) -> dict[Mention, list[
     return {it: [word for word in words if written.isdisjoint(spellings[it.kind, word])] for it, words in own.items()}
 
 
-def _near_miss(index: Index, mention: Mention) -> str:
+def _variables(index: Index, prefixes: set[str]) -> set[str]:
+    """The product's own names that start with one of these."""
+    code = (path for path, file in index.files.items() if file.language in GRAMMARS and is_code(path, file.attribute))
+    start = rf"\b(?:{'|'.join(prefixes)})_"
+    return set(re.findall(rf"{start}\w+", "\n".join(index.texts(code, start)))) if prefixes else set()
+
+
+def _near_miss(index: Index, mention: Mention, ours: set[str]) -> str:
     """One of the product's own variables that is spelt almost the same, and that the page does not have as well."""
     prefix, page = mention.text.partition("_")[0], "\n".join(index.lines(mention.line.path))
-    code = (path for path, file in index.files.items() if file.language in GRAMMARS and is_code(path, file.attribute))
-    family = set(re.findall(rf"\b{prefix}_\w+", "\n".join(index.texts(code, rf"\b{prefix}_"))))
+    family = {it for it in ours if it.startswith(f"{prefix}_")}
     if len(family) < SMALLEST_FAMILY or any(it.endswith("_") and mention.text.startswith(it) for it in family):
         return ""  # or its name is put together at run time
     rests = {it.removeprefix(prefix): it for it in family}
@@ -70,19 +82,35 @@ def _near_miss(index: Index, mention: Mention) -> str:
 
 def _lost_members(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
     """`Cart.total` has gone though other code has both words, if no type of that name has or inherits it."""
-    pairs = {it: found.groups() for it in mentions if (found := _MEMBER.search(it.text))}
-    written = (
-        "\n".join(index.texts(_sources(index), "|".join({rf"{a}\W+{b}\b" for a, b in pairs.values()}))) if pairs else ""
-    )
+    pairs = {it: (found[1], found[2]) for it in mentions if (found := _MEMBER.search(it.text))}
+    lost = _without_inherited(index, _undefined(index, set(pairs.values())))
+    lost -= _written_members(index, {owner for owner, _ in lost})
     for mention, (owner, member) in pairs.items():
-        if re.search(rf"\b{owner}(?:\.|::|->|#|\\){member}\b", written) or index.graph.named(f"{owner}.{member}"):
-            continue
-        types = index.graph.named(owner)
-        bases = index.graph.symbols(it for own in index.graph.ancestors(it.id for it in types).values() for it in own)
-        homes = {symbol.path for symbol in (*types, *bases.values())}
-        if not (homes and index.files_with(rf"\b{member}\b", homes)):
+        if (owner, member) in lost:
             trace = Trace(member, partial(_has_member, f".{owner}.{member}"), owner=owner)
             yield Suspect(mention, f"`{owner}` has no `{member}`", trace=trace)
+
+
+def _undefined(index: Index, members: set[_Member]) -> set[_Member]:
+    defined = index.graph.named(*map(".".join, members)) if members else []
+    return members - {tuple(symbol.qualified.split(".")[-2:]) for symbol in defined}
+
+
+def _without_inherited(index: Index, members: set[_Member]) -> set[_Member]:
+    """Less those that are a word in a file of their type, or of a type above it."""
+    types = index.graph.named(*{owner for owner, _ in members}) if members else []
+    ancestors = index.graph.ancestors(it.id for it in types)
+    bases = index.graph.symbols(base for own in ancestors.values() for base in own)
+    words_in = cache(lambda path: set(re.findall(r"\w+", index.source(path))))
+    homes = defaultdict[str, set[str]](set)
+    for it in types:
+        homes[it.name] |= {it.path, *(bases[base].path for base in ancestors.get(it.id, ()) if base in bases)}
+    return {(owner, name) for owner, name in members if not any(name in words_in(path) for path in homes[owner])}
+
+
+def _written_members(index: Index, owners: set[str]) -> set[_Member]:
+    texts = index.texts(_sources(index), "|".join(owners) if len(owners) <= FEW else "") if owners else []
+    return {member for text in texts for member in _WRITTEN_MEMBER.findall(text)}
 
 
 def _has_member(ending: str, version: Version) -> bool:

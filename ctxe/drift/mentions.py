@@ -54,7 +54,7 @@ def mentions_in(line: Line) -> list[Mention]:
         plain = _SPAN.sub(" ", text)
         found = [it for span in spans for it in _in_a_span(span)] + list(_anywhere(text))
         found += [("link", "".join(groups), "") for groups in _LINK.findall(plain)]
-        found += [("path", path, "") for path in _BARE_PATH.findall(_URL.sub(" ", plain)) if has_source_extension(path)]
+        found += [("path", path, "") for path in _bare_paths(plain) if has_source_extension(path)]
         found += _defaults(line, text)
     return [Mention(kind, what, line, detail) for kind, what, detail in dict.fromkeys(found)]
 
@@ -63,14 +63,22 @@ Found = tuple[Kind, str, str]
 
 
 def _anywhere(text: str) -> Iterator[Found]:
-    yield from (("route", "".join(groups).rstrip(".:"), "") for groups in _ROUTE.findall(_URL.sub(" ", text)))
-    yield from (("variable", name, "") for name in _VARIABLE.findall(_URL.sub(" ", text)))
-    yield from (("flag", flag, "") for flag in _FLAG.findall(_URL.sub(" ", text)))
+    text = _URL.sub(" ", text)
+    if "/" in text:
+        yield from (("route", "".join(groups).rstrip(".:"), "") for groups in _ROUTE.findall(text))
+    if "_" in text:
+        yield from (("variable", name, "") for name in _VARIABLE.findall(text))
+    if "--" in text:
+        yield from (("flag", flag, "") for flag in _FLAG.findall(text))
 
 
 def _in_a_command(text: str) -> Iterator[Found]:
     yield from (("target", match["target"], match["tool"]) for match in _TARGET.finditer(text))
-    yield from (("path", path, "") for path in _BARE_PATH.findall(_URL.sub(" ", text)))
+    yield from (("path", path, "") for path in _bare_paths(text))
+
+
+def _bare_paths(text: str) -> list[str]:
+    return _BARE_PATH.findall(_URL.sub(" ", text)) if "/" in text else []
 
 
 def _in_a_span(span: str) -> Iterator[Found]:

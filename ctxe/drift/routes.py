@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from ctxe.analysis.changes import Version
 from ctxe.drift.mentions import Mention
@@ -22,9 +22,10 @@ def lost_routes(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
     routes = [it for it in mentions if it.kind == "route"]
     steps = {it: [step for step in it.text.split("/") if re.fullmatch(r"[a-zA-Z][\w.-]+", step)] for it in routes}
     known = _known(index, {step for own in steps.values() for step in own})
+    served = cache(index.graph.entries_at)
     for mention, own in steps.items():
         step = next((it for it in reversed(own) if it not in known), "")
-        if step and not index.graph.entries_at(mention.text):
+        if step and not served(mention.text):
             yield Suspect(mention, f"no route serves `{mention.text}`", trace=Trace(step, partial(_serves, step)))
 
 

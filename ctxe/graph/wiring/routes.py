@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctxe.graph import rows
@@ -106,6 +107,7 @@ def _readable(path: str, end: BoundEnd) -> str:
     return "/" + "/".join(steps).replace(HOLE, ANY)
 
 
+@lru_cache(4096)  # each look-up of a URL reads every route
 def steps_of(path: str) -> tuple[str, ...]:
     steps = [step.lower() for step in path.split("/") if step]
     return tuple(REST if _REST.search(step) else ANY if _VARIES.search(step) else step for step in steps)

@@ -166,3 +166,15 @@ def test_a_template_in_a_block_and_a_pattern_of_a_path_are_examples(repo, ctxe):
     page = '.. code-block:: html+django\n\n    <link href="style.css">\n\nSee ``docs/A.B.txt`` and ``docs/gone.txt``.\n'
     shop = repo({"docs/guide.txt": page, "docs/index.txt": "Hello\n"}, git=True)
     assert [it["problem"] for it in findings(ctxe, shop)] == ["there is no `docs/gone.txt`"]
+
+
+def test_a_component_can_be_a_heading_and_a_section_can_say_that_it_is_withdrawn(repo, ctxe):
+    page = "[Docker](#docker)\n\n## Docker\n\nMount `/path/to/config`.\n\n## `SHOP_DIR`\n\n"
+    code = 'os.getenv("SHOP_DIR")\napp.get("/api/config", show)\n'
+    shop = repo({"a.py": code, "docs/setup.mdx": page}, git=True)
+    shop.write("a.py", "")
+    shop.commit()
+    assert [it["problem"] for it in findings(ctxe, shop)] == ["`SHOP_DIR` is not in the code"]
+    page = page.replace("## Docker", "<SectionTitle>Docker</SectionTitle>")
+    shop.write("docs/setup.mdx", f"{page}This option is deprecated.\n")
+    assert not findings(ctxe, shop)

@@ -18,6 +18,7 @@ _ON_A_HOST = re.compile(
     r"https://[^/]+/[^/]+/(?P<project>[^/]+)/(?:-/)?(?:blob|tree)/(?:main|master|dev|develop)/(?P<path>.+)"
 )
 _SITE = re.compile(r"(?:^|/)(?:docs?|guides|website|content|site)/")
+_MARKED_UP_HEADING = re.compile(r'<(?:h[1-6]|\w*(?:Title|Head)).*?>(.*)</|\btitle="(.*?)"')
 _MADE_BY_A_TOOL = re.compile(r"(?m)^\s*(?:import |:::|--8<--|\{%|\{\{|\{!)")  # so it has headings that it does not show
 
 
@@ -92,7 +93,7 @@ def _has_anchor(anchor: str, version: Version) -> bool:
     if named or anchor == "top":
         return True
     headings = headings_of(version.path, version.text.split("\n"))
-    headings += ["".join(it) for it in re.findall(r'<h[1-6].*?>(.*)</h|\btitle="(.*?)"', version.text)]
+    headings += ["".join(it) for it in _MARKED_UP_HEADING.findall(version.text)]
     plain = [re.sub(r"\]\([^()]*\)|\{[^{}]*\}", "", heading) for heading in headings]
     known = {letters(text) for heading in plain for text in (heading, re.sub(r"<[^<>]*>", "", heading))}
     return bool(known & {letters(anchor), letters(re.sub(r"[-_][0-9]+$", "", anchor))})

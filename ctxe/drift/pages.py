@@ -21,6 +21,7 @@ _SECTION_OF_OTHER_TIMES = re.compile(
     r"(?i)\b(?:change ?log|release notes|what.s new|breaking|migrat\w+ (?:from|to|guide)|upgrad\w+ (?:from|to)|"
     r"deprecated|removed|legacy|roadmap)\b|^\W*v?[0-9]+\.[0-9]+\.[0-9]+"
 )
+_WITHDRAWN = re.compile(r"(?i)\bthis \w+ (?:is|was|has been) (?:now )?(?:deprecated|removed|obsolete|no longer)")
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})[ \t{]*([\w-]*)")
 _HEADING = re.compile(r"(#{1,6}|={1,6}) +(.+?)[ #]*$")
 _UNDERLINE = re.compile(r"""([=~^"*#+-])\1{2,}\s*""")
@@ -62,7 +63,7 @@ def lines_of(path: str, texts: list[str]) -> Iterator[Line]:
     for number, (text, block) in enumerate(zip(texts, blocks_of(path, texts), strict=True), 1):
         if block is None and (found := _heading(texts, number - 1)):
             level, heading = found
-            skipped_level = _skipped_level(skipped_level, level, heading)
+            skipped_level = _skipped_level(skipped_level, level, heading, " ".join(texts[number : number + 4]))
         if re.fullmatch(rf"\W*{SILENCE}\W*", text):
             skipped_level = skipped_level or 7  # up to the next heading
         was_in_comment = in_comment
@@ -77,11 +78,11 @@ def lines_of(path: str, texts: list[str]) -> Iterator[Line]:
             before = text
 
 
-def _skipped_level(so_far: int, level: int, heading: str) -> int:
+def _skipped_level(so_far: int, level: int, heading: str, opening: str) -> int:
     """Of the section that is being passed over once this heading has come. 0 for none."""
     if 0 < so_far < level:
         return so_far
-    return level if _SECTION_OF_OTHER_TIMES.search(heading) else 0
+    return level if _SECTION_OF_OTHER_TIMES.search(heading) or _WITHDRAWN.search(opening) else 0
 
 
 def blocks_of(path: str, texts: list[str]) -> list[str | None]:

@@ -19,7 +19,7 @@ _REGISTERS = re.compile(
 
 def lost_routes(index: Index, mentions: Sequence[Mention]) -> Iterator[Suspect]:
     """A route is often written in pieces, so it is lost when one of its steps is in no path that the code has."""
-    routes = [it for it in mentions if it.kind == "route"]
+    routes = [it for it in mentions if it.kind == "route" and "/path/to/" not in it.text]
     steps = {it: [step for step in it.text.split("/") if re.fullmatch(r"[a-zA-Z][\w.-]+", step)] for it in routes}
     known = _known(index, {step for own in steps.values() for step in own})
     served = cache(index.graph.entries_at)

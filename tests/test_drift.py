@@ -178,3 +178,16 @@ def test_a_component_can_be_a_heading_and_a_section_can_say_that_it_is_withdrawn
     page = page.replace("## Docker", "<SectionTitle>Docker</SectionTitle>")
     shop.write("docs/setup.mdx", f"{page}This option is deprecated.\n")
     assert not findings(ctxe, shop)
+
+
+def test_a_link_is_found_once_and_what_is_a_library_s_is_not(repo, ctxe):
+    view = "class View: UIViewController {\n    override func viewWillAppear() {}\n}\n"
+    files = {"View.swift": view, "App.docc/Art/logo.png": "", "App.docc/App.md": "![Logo](logo.png)\n"}
+    shop = repo(files | {"AGENTS.md": "Use `viewWillAppear`. See [demo/a.swift](demo/a.swift).\n"}, git=True)
+    shop.write("View.swift", "")
+    shop.commit()
+    assert [it["kind"] for it in findings(ctxe, shop)] == ["link"]
+
+
+def test_nothing_to_check_is_no_all_clear(repo, ctxe):
+    assert ctxe(repo({"a.py": "x = 1\n"}, git=True).root, "drift")[1].startswith("There is no page of docs")

@@ -61,10 +61,8 @@ def drift(
     lines = [line for finding in found for line in _lines(finding)]
     if (form or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")) == "github":
         lines = _annotations(found, whole)
-    lines += [
-        f"{counted(len(found), 'finding')} in {checked}." if found else f"No drift found in {checked}.",
-        *whole.notices,
-    ]
+    verdict = f"{counted(len(found), 'finding')} in {checked}." if found else f"No drift found in {checked}."
+    lines += [verdict if pages or notes else "There is no page of docs and no note to check.", *whole.notices]
     data = {"findings": list(map(asdict, found)), "pages": len(pages), "notes": notes, "notices": whole.notices}
     emit(data, "\n".join(lines), as_json)
     return 1 if found else 0

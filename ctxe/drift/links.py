@@ -17,7 +17,7 @@ _PAGE_ENDINGS = (".md", ".mdx", ".rst", "/index.md", "/index.mdx")
 _ON_A_HOST = re.compile(
     r"https://[^/]+/[^/]+/(?P<project>[^/]+)/(?:-/)?(?:blob|tree)/(?:main|master|dev|develop)/(?P<path>.+)"
 )
-_SITE = re.compile(r"(?:^|/)(?:docs?|guides|website|content|site)/")
+_SITE = re.compile(r"(?:^|/)(?:docs?|guides|website|content|site|[^/]+\.docc)/")
 _MARKED_UP_HEADING = re.compile(r'<(?:h[1-6]|\w*(?:Title|Head)).*?>(.*)</|\btitle="(.*?)"')
 _MADE_BY_A_TOOL = re.compile(r"(?m)^\s*(?:import |:::|--8<--|\{%|\{\{|\{!)")  # so it has headings that it does not show
 

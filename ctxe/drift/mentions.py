@@ -56,6 +56,9 @@ def mentions_in(line: Line) -> list[Mention]:
         found += [("link", "".join(groups), "") for groups in _LINK.findall(plain)]
         found += [("path", path, "") for path in _bare_paths(plain) if has_source_extension(path)]
         found += _defaults(line, text)
+        found = [
+            it for it in found if it[0] != "path" or ("link", it[1], "") not in found
+        ]  # a link that shows its address
     return [Mention(kind, what, line, detail) for kind, what, detail in dict.fromkeys(found)]
 
 

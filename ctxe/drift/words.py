@@ -162,7 +162,8 @@ def _defines(word: str, version: Version) -> bool:
     if resources.channel_of(version.path):
         return any(word in entry.key.split(".") for entry in resources.entries(version.path, version.text))
     is_a_key = len(parts(word)) > 1 and re.search(rf"""["']{word}["',]""", version.text)
-    return bool(is_a_key and version.language in GRAMMARS) or any(word in _own_words(it) for it in version.listed)
+    own = (it for it in version.listed if "override" not in it.signature.split())
+    return bool(is_a_key and version.language in GRAMMARS) or any(word in _own_words(it) for it in own)
 
 
 def _own_words(definition: Definition) -> list[str]:

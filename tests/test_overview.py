@@ -116,3 +116,24 @@ def test_a_question_about_a_folder_starts_from_its_definitions(repo):
     others = {f"other/store{number}.py": "def store_code_pieces(): ...\n" for number in range(40)}
     reply = repo(APP | others).call("ask_context", query="What does the code in store/ do?")
     assert reply["evidence"]["direct"][0]["path"] == "store/db.py" and "Folder store: " in reply["answer"]
+
+
+@pytest.mark.parametrize(
+    ("readme", "about"),
+    [
+        ("Hub [![Chat on our server now](a.svg)](b)\n===\n\nHub is a Git platform.\n", ["Hub is a Git platform."]),
+        ("# Hub\n\nA small Heroku. Try it.\n\n## Sponsors\n\nBecome a sponsor of ours today.\n", ["A small Heroku."]),
+        ("# Hub\n\nPlease see the website for more.\n\n## Use\n\nAdd it to the list of your dependencies.\n", []),
+    ],
+)
+def test_a_badge_or_an_appeal_is_not_what_it_is(repo, ctxe, readme, about):
+    data = ctxe(repo({"README.md": readme, "a.py": "x = 1\n"}).root, "overview", "--json")[1]
+    assert [it["name"] for it in data["about"]] == about
+
+
+def test_a_crowd_of_plugins_is_one_part_and_a_main_in_a_string_is_no_program(repo, ctxe):
+    files = {f"plugins/p{number}/run.js": "export const a = 1\n" for number in range(120)}
+    files["core/snippets.js"] = 'export const main = "public static int main(string[] argv) {}"\n' * 5
+    files["core/assets/vendors/ace/Main.java"] = "class Main {\n  public static void main(String[] a) {}\n}\n"
+    data = ctxe(repo(files).root, "overview", "--json")[1]
+    assert [it["name"] for it in data["parts"]] == ["plugins/", "core/"] and not data["programs"]

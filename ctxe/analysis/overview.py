@@ -15,6 +15,7 @@ from ctxe.store.rows import File, Match
 from ctxe.syntax.prose import prose_at
 
 LARGE_SHARE = 0.25  # a folder with more of the files than this is shown as its subfolders
+MOST_SUBFOLDERS = 100  # unless it has more than this, such as one for each plugin, which would all be too small to show
 _HANDLER = re.compile(
     r"\w+\.(route|get|post|put|patch|delete|websocket|command|group|task)\b|(Get|Post|Put|Patch|Delete)\(|"
     r"(Get|Post|Put|Patch|Delete|Request)Mapping\b|Http(Get|Post|Put|Patch|Delete)\b"
@@ -43,6 +44,10 @@ def homes(files: Mapping[str, File], whole: Container[str] = ()) -> dict[str, st
             path: path[: path.index("/", len(folder)) + 1]
             for path, folder in home.items()
             if sizes[folder] > LARGE_SHARE * len(files) and "/" in path[len(folder) :] and folder not in whole
+        }
+        subfolders = Counter(home[path] for path in {folder: path for path, folder in deeper.items()}.values())
+        deeper = {
+            path: it for path, it in deeper.items() if not home[path] or subfolders[home[path]] <= MOST_SUBFOLDERS
         }
         if not deeper:
             return home

@@ -52,7 +52,9 @@ def _rule(rank: int, patterns: str) -> Rule:
 SHIPPED = {
     PRODUCTION: Rule(0, (), (*_SEARCHABLE, "analysis")),  # also whatever no rule matches
     "vendored": _rule(
-        10, "vendor/ vendored/ _vendor/ third_party/ third-party/ thirdparty/ 3rdparty/ node_modules/ /deps/ Pods/"
+        10,
+        "vendor/ vendored/ _vendor/ third_party/ third-party/ thirdparty/ 3rdparty/ node_modules/ /deps/ Pods/ "
+        "bower_components/ **/assets/vendors/ **/static/vendors/ **/public/vendors/",
     ),
     "generated": _rule(
         20,

@@ -8,7 +8,8 @@ from ctxe.indexing.view import Index
 from ctxe.overview.items import COMPOSE, Item, first_of_each, in_the_code, is_product, lines_of_files, quoted
 
 _MAIN = (
-    r"^func main\(\)|^(?:pub )?(?:async )?fn main\(\)|^(?:suspend )?fun main\(|\bstatic (?:async )?\S+ [Mm]ain\(|"
+    r"^func main\(\)|^(?:pub )?(?:async )?fn main\(\)|^(?:suspend )?fun main\(|"
+    r"^[\w\s]*\bstatic (?:async )?\S+ [Mm]ain\(|"
     r"^int main\(|^\s*@main\b|\bdef main\(args|^if __name__ == .__main__.|^void main\([^()]*\) *(?:\{|async|=>)|"
     r"^\s*use Application$|\b(?:WebApplication|Host)\.Create\w*Builder\(|= get_[aw]sgi_application\(|"
     r"^\w+ = (?:FastAPI|Flask|Celery)\("

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ctxe.analysis.overview import Module, homes, modules
 from ctxe.indexing.view import Index
 from ctxe.languages import GRAMMARS
-from ctxe.models import gate
 from ctxe.overview import programs, services, ways_in, working
+from ctxe.overview.about import about
 from ctxe.overview.items import Item, is_product
 from ctxe.query.diagrams import mermaid_text
 from ctxe.store.rows import File
@@ -67,7 +67,7 @@ def overview_of(index: Index) -> Overview:
     parts = [part for part in modules(index, code, packages) if part.lines >= least][:MOST_PARTS]
     stores, outside = services.stores_and_services(index)
     sections = {
-        "about": _about(index),
+        "about": about(index),
         "programs": programs.programs(index),
         "deployment": programs.deployment(index),
         "parts": _described(index, parts, homes(code, packages)),
@@ -115,17 +115,3 @@ def _described(index: Index, parts: list[Module], home: dict[str, str]) -> list[
         place = (central[0].path, central[0].line) if central else (min(paths), 1)
         found.append(Item(part.path, detail, *place))
     return found
-
-
-def _about(index: Index) -> list[Item]:
-    """The README's first sentence that tells what something is or does."""
-    scope = index.workspace.scope
-    for path in (it for it in index.files if re.fullmatch(r"(?i)readme(?:\.\w+)?", it.removeprefix(scope).lstrip("/"))):
-        text = "\n".join(index.lines(path)[:80])
-        for paragraph in re.finditer(r"(?m)^(?:> ?|<[pb].*?>|\*\*)?[A-Za-z].*(?:\n[\w(`].*)*", text):
-            words = " ".join(re.sub(r"<[^<>]*>|[*>]|!?\[([^\[\]]*)\]\([^()]*\)", r"\1", paragraph[0]).split())
-            sentence = re.split(r"(?<=\w\w[.!?]) ", words)[0]
-            if len(sentence.split()) >= 6 and not sentence.endswith(("!", "?")):
-                line = text.count("\n", 0, paragraph.start()) + 1
-                return [Item(one_line(gate.file_text(sentence, path), 240), "", path, line)]
-    return []

@@ -137,3 +137,8 @@ def test_a_crowd_of_plugins_is_one_part_and_a_main_in_a_string_is_no_program(rep
     files["core/assets/vendors/ace/Main.java"] = "class Main {\n  public static void main(String[] a) {}\n}\n"
     data = ctxe(repo(files).root, "overview", "--json")[1]
     assert [it["name"] for it in data["parts"]] == ["plugins/", "core/"] and not data["programs"]
+
+
+def test_an_image_s_command_follows_its_entry_point(repo, ctxe):
+    app = repo({"Dockerfile": 'FROM alpine\nENTRYPOINT ["/bin/mail", "-v"]\nCMD ["run"]\n', "a.py": "x = 1\n"})
+    assert "Dockerfile: `/bin/mail -v run`" in ctxe(app.root, "overview")[1]

@@ -105,10 +105,14 @@ def deployment(index: Index) -> list[Item]:
 def _commands(index: Index, name: re.Pattern[str], command: str, title: str) -> Iterator[Item]:
     for path, lines in lines_of_files(index, name):
         file, called, found = posixpath.basename(path.removesuffix("/run")), "", {}
+        entry_points: dict[str, str] = {}  # an image's CMD gives their arguments
         for number, line in enumerate(lines, 1):
             called = heading[1] if line and (heading := re.match(title, line)) else called
             if given := re.match(command, line):
-                found[called] = quoted(re.sub(r'[\[\]",\\]', "", given[1]), path), number
+                words = re.sub(r'[\[\]",\\]', "", given[1])
+                found[called] = quoted(f"{entry_points.get(called, '')} {words}", path), number
+                if line.startswith("ENTRYPOINT"):
+                    entry_points[called] = words
         is_one_image = name is _DOCKERFILE and len(found) == 1  # whose last stage's name says nothing
         yield from (Item(file if is_one_image else key or file, text, path, at) for key, (text, at) in found.items())
 

@@ -160,3 +160,28 @@ def test_an_ask_about_a_change_starts_from_the_findings_and_every_files_hunks(re
     assert "probably forgotten: compose.yml:4" in findings
     assert "+    login_delay: int = 0" in diffs and "+    return options.idle_timeout + 7" in diffs
     assert {place["path"] for place in reply["evidence"]["direct"][:2]} == edits.keys()
+
+
+def test_a_go_type_that_embeds_or_has_the_new_method_hides_none_that_lacks_it(repo):
+    def store(name, *methods):
+        return f"package shop\n\ntype {name} struct{{}}\n" + "".join(f"func (s {name}) {it}() {{}}\n" for it in methods)
+
+    files = {
+        "go.mod": "module shop\n",
+        "store.go": "package shop\n\ntype Store interface {\n\tGet()\n\tPut()\n\tList()\n}\n",
+        "logged.go": "package shop\n\ntype Logged struct {\n\tStore\n}\n",
+        "disk.go": store("Disk", "Get", "Put", "List"),
+        "cloud.go": store("Cloud", "Get", "Put", "List", "Drop"),
+    }
+    _, reply = reviewed(repo, files, {"store.go": ("\tList()\n", "\tList()\n\tDrop()\n")})
+    assert [it["path"] for it in reply["problems"]] == ["disk.go"]
+
+
+def test_a_renamed_option_is_missed_wherever_only_text_has_it(repo):
+    files = {
+        "queue.py": 'LIMIT = config.get("max_tries")\n',
+        "queue.conf": "max_tries 3\n",
+        "USE.md": "Set max_tries.\n",
+    }
+    _, reply = reviewed(repo, files, {"queue.py": ("max_tries", "max_attempts")})
+    assert "queue.conf" in [it["path"] for it in reply["missing"]]

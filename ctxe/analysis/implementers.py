@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ctxe.analysis.changes import Change
 from ctxe.graph.rows import Symbol
 from ctxe.indexing.view import Index
+from ctxe.languages.parts import rules_for
 from ctxe.query.uses import SURE, relatives
 from ctxe.syntax.definitions import TYPE_KINDS, Definition
 
@@ -37,9 +38,14 @@ def unfit_implementers(index: Index, change: Change) -> Iterator[Misfit]:
             continue
         old = change.before.definitions.get(member.qualified, [])
         heirs = relatives(index, index.graph.descendants([contract.id]))
-        fitted = [] if heirs else _fitted_before(index, contract, change.before.listed, member)
-        for heir in dict.fromkeys([*heirs, *fitted]):
-            if misfit := _misfit(index, heir, contract, member, old, is_declared=heir in heirs):
+        if rules_for(index.files[change.path].language).fits_by_methods:
+            # Its heirs either have the new member, or embed the interface and so get it.
+            fitted = _fitted_before(index, contract, change.before.listed, member)
+            types, is_declared = [it for it in fitted if old or it not in heirs], False
+        else:
+            types, is_declared = heirs, True
+        for heir in dict.fromkeys(types):
+            if misfit := _misfit(index, heir, contract, member, old, is_declared=is_declared):
                 yield misfit
 
 

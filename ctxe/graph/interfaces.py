@@ -177,6 +177,7 @@ class Rules(ABC):
     calls_through_class = False  # `Base.method(self)` passes the receiver, and a constructor's keyword may name a field
     calls_by_naming = False  # a call needs no parentheses
     converts_by_call = False  # `Type(value)` is a conversion
+    fits_by_methods = False  # a type implements an interface by having its methods, and never says so
     embeds = False  # the methods of a base that is no interface are hidden, not overridden
     spreads_arrays = False  # an array fits a variable list of parameters as it is
     iterates_keys = False  # a loop over a map goes over its keys

@@ -70,6 +70,7 @@ class Go(Rules):
     attaches = True
     converts_by_call = True
     embeds = True
+    fits_by_methods = True
     builtins = frozenset(_PREDECLARED.split())
 
     def load(self, r: Resolver, unit: Unit, wanted: f.Loaded) -> list[Hit]:

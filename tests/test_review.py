@@ -185,3 +185,11 @@ def test_a_renamed_option_is_missed_wherever_only_text_has_it(repo):
     }
     _, reply = reviewed(repo, files, {"queue.py": ("max_tries", "max_attempts")})
     assert "queue.conf" in [it["path"] for it in reply["missing"]]
+
+
+def test_a_mixin_need_not_have_a_new_abstract_member(repo):
+    contract, _, edit = CONTRACTS["py"]
+    mixin = "from Store import Store\n\nclass Quiet(Store):\n    def log(self): ...\n"
+    disk = "from Quiet import Quiet\n\nclass Disk(Quiet):\n    def get(self, key): ...\n"
+    _, reply = reviewed(repo, {"Store.py": contract, "Quiet.py": mixin, "Disk.py": disk}, {"Store.py": edit})
+    assert places(reply, "problems") == [("Disk.py", 3)]

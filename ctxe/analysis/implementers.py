@@ -97,8 +97,18 @@ def _misfit(
         return None
     if old:
         return None  # it lacked the member before, too
+    if _is_a_mixin(index, lineage, contract, member):
+        return None
     certain = not _may_be_lent(index, lineage, is_declared) and (is_declared or _is_used_as(index, heir, contract))
     return Misfit(heir, f"`{heir.qualified}` lacks `{member.name}`, which `{contract.qualified}` now requires", certain)
+
+
+def _is_a_mixin(index: Index, lineage: list[Symbol], contract: Symbol, member: Symbol) -> bool:
+    """Whether it leaves other abstract members to the types that extend it, without saying that it is abstract."""
+    lines = index.lines(contract.path)
+    others = (it for it in index.graph.children(contract) if it.kind == "method" and it.id != member.id)
+    is_incomplete = any(_is_abstract(it, contract, lines) and not _versions_of(index, it, lineage) for it in others)
+    return is_incomplete and bool(relatives(index, index.graph.descendants([lineage[0].id])))
 
 
 def _is_an_abstract_type(index: Index, symbol: Symbol) -> bool:

@@ -25,7 +25,8 @@ def about(index: Index) -> list[Item]:
         likely = [it for it in opening if _DEFINES.match(it[1])]
         likely += [it for it in opening if not _ASKS_OR_LISTS.search(it[1])]
         likely += [it for it in _first_sentences(text) if _DEFINES.match(it[1])]
-        for line, sentence in likely[:1]:
+        if likely:
+            line, sentence = likely[0]
             return [Item(one_line(gate.file_text(sentence, path), 240), "", path, line)]
     return []
 

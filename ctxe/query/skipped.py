@@ -138,9 +138,8 @@ def _key_test(pattern: str, finder: _Finder, literal: bool, ignore_case: bool) -
     """Whether the pattern could match the line of a key. The key's value plays no part, so it cannot be guessed."""
     plain = pattern if literal else re.sub(r"\\[A-Za-z]", " ", pattern).replace("\\", "")
     fold = str.lower if ignore_case else str
-    receivers = re.findall(
-        r"(\w+)\.(?=\w)" if literal else r"(\w+)\\\.(?=\w)", pattern
-    )  # `os.path.join` names no `path`
+    # A step of a dotted name is no key: `os.path.join` does not name `path`.
+    receivers = re.findall(r"(\w+)\.(?=\w)" if literal else r"(\w+)\\\.(?=\w)", pattern)
     words = {fold(word) for word in re.findall(r"\w+", plain) if word not in receivers}
     words |= {fold(word) for word in re.findall(r"[\w.-]+", plain)}
     # `POLL_.*=30` is about the keys that `POLL_.*=` fits.

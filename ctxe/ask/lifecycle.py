@@ -24,7 +24,7 @@ from ctxe.roots.git import merge_base, revision
 from ctxe.roots.workspace import Workspace, data_home, locate
 from ctxe.system.errors import CtxeError, InvalidParams
 from ctxe.system.processes import spawn_detached
-from ctxe.system.terminal import one_line
+from ctxe.system.terminal import as_data
 
 POLL_S = 0.05
 CANCEL_PATIENCE_S = 60.0
@@ -201,7 +201,7 @@ def _new_record(
         chunk_ids = tuple(item.chunk_id for item in past.ranked()[0])
         answer = past.answer if past.mode != "evidence_only" else ""
         if past.note:  # it is the repository's text, so a model gets it as data
-            answer = "\n".join(f"|{one_line(line, 2000)}" for line in answer.split("\n"))
+            answer = as_data(answer, 2000)
         awaiting = tuple(part for part in past.parts if part.needs_run)
         earlier = Earlier(past.record_id, past.query, answer, chunk_ids, awaiting)
     record = Record(

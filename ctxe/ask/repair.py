@@ -78,8 +78,13 @@ def replacements(reply: str) -> dict[int, str]:
     return {int(number): text.strip() for number, text in zip(pieces[::2], pieces[1::2], strict=True)}
 
 
+def as_keyword(words: str) -> str:
+    """A reply of one word, without the marks that models put around it."""
+    return words.strip("().*").lower()
+
+
 def is_dropped(words: str) -> bool:
-    return words.strip("().*").lower() == "drop"
+    return as_keyword(words) == "drop"
 
 
 def _failed(checked: Checked) -> list[CheckedSentence]:

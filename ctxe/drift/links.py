@@ -9,8 +9,9 @@ from urllib.parse import unquote
 from ctxe.analysis.changes import Version
 from ctxe.drift.mentions import Mention
 from ctxe.drift.pages import headings_of, is_prose
-from ctxe.drift.paths import PLACEHOLDER, Tree, folders_above
+from ctxe.drift.paths import PLACEHOLDER, Tree
 from ctxe.drift.suspects import Suspect, Trace
+from ctxe.graph.paths import folders_above
 from ctxe.indexing.view import Index
 
 _PAGE_ENDINGS = (".md", ".mdx", ".rst", "/index.md", "/index.mdx")
@@ -53,7 +54,7 @@ def _relative(tree: Tree, mention: Mention, address: str, anchor: str) -> Iterat
 
 def _site_has(tree: Tree, page: str, address: str) -> bool:
     """A site serves its pictures and downloads from folders of its own choosing."""
-    if any(posixpath.join(above, address.lstrip("/")) in tree.paths for above in folders_above(page)):
+    if any(posixpath.join(above, address.lstrip("/")) in tree.paths for above in folders_above(page) if above):
         return True
     is_a_page = is_prose(address) and not address.startswith("/") and page.endswith((".md", ".mdx"))
     is_flat = "mix.exs" in tree.paths  # ExDoc puts all its pages in one folder

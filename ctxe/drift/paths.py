@@ -11,6 +11,7 @@ from ctxe.check.references import has_source_extension
 from ctxe.drift.mentions import Mention
 from ctxe.drift.pages import gives_instructions, is_prose
 from ctxe.drift.suspects import Suspect
+from ctxe.graph.paths import folders_above
 from ctxe.indexing.scan import IgnoreRules
 from ctxe.indexing.stamps import printable
 from ctxe.indexing.view import Index
@@ -90,19 +91,13 @@ class Tree:
         return self._rules.ignores(path) or self._rules.ignores(f"{path}/")
 
 
-def folders_above(path: str) -> Iterator[str]:
-    while path := posixpath.dirname(path):
-        yield path
-
-
 def missing_paths(tree: Tree, mentions: Sequence[Mention]) -> Iterator[Suspect]:
     """Prose gives a path from the root, from its own folder, or from one that it has in mind."""
     missing, paths = {}, [it for it in mentions if it.kind == "path"]
     made = {(it.line.path, it.text) for it in paths if _TO_BE_MADE.search(it.line.text.partition(it.text)[0])}
     for mention in (it for it in paths if (it.line.path, it.text) not in made):
         path = posixpath.normpath(mention.text).lstrip("/")
-        starts = [*folders_above(mention.line.path), ""]
-        meant = [posixpath.normpath(posixpath.join(start, path)) for start in starts]
+        meant = [posixpath.normpath(posixpath.join(start, path)) for start in folders_above(mention.line.path)]
         if not (tree.ending_with(path.lstrip("./")) or tree.ending_with(path) or any(map(tree.has, meant))):
             missing[mention] = path, meant
     spelt = _spelt_in_code(tree.index, {path for path, _ in missing.values()})

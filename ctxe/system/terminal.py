@@ -18,3 +18,8 @@ def one_line(text: str, longest: int = LONGEST_LINE) -> str:
     text = text if len(text) <= longest else f"{text[:longest]}…"
     text = _BREAKS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
     return _CONTROL_TOKEN.sub(r"\g<0>\\", text)
+
+
+def as_data(text: str, longest: int = LONGEST_LINE) -> str:
+    """For a prompt. Each line starts with a bar, and cannot break out of its line."""
+    return "\n".join(f"|{one_line(line, longest)}" for line in text.split("\n"))

@@ -10,7 +10,7 @@ from ctxe.ask.conversation.model_calls import daily_cap
 from ctxe.ask.conversation.replies import unwrapped
 from ctxe.ask.conversation.templates import render
 from ctxe.ask.notes.standing import Standing, standing_of
-from ctxe.ask.repair import is_dropped, replacements
+from ctxe.ask.repair import as_keyword, is_dropped, replacements
 from ctxe.ask.second_reader import LONGEST_SENTENCE
 from ctxe.check.claims.ground import Ground
 from ctxe.check.sentences import with_words
@@ -32,7 +32,7 @@ from ctxe.records.citations import inert
 from ctxe.records.evidence import ShownText
 from ctxe.roots.workspace import Workspace
 from ctxe.system.errors import CtxeError
-from ctxe.system.terminal import one_line
+from ctxe.system.terminal import as_data, one_line
 
 AROUND, UNTRACED = 4, 25  # lines on each side of what has changed, and of where it was if that is all that is known
 LONGEST_DEFINITION = 80  # lines
@@ -48,7 +48,7 @@ class Rewrite:
 def rewritten(standing: Standing, workspace: Workspace, settings: Settings) -> tuple[Note, list[Rewrite]]:
     """A sentence that the model cannot settle, or whose new words fail the check, stays stale."""
     replies = replacements(unwrapped(_ask(standing, workspace, settings)))
-    answers = {at: words for at, words in replies.items() if words and _word(words) != "unknown"}
+    answers = {at: words for at, words in replies.items() if words and as_keyword(words) != "unknown"}
     while answers := _settled(standing, answers):
         with open_index(workspace, settings) as index:
             note, places = _with_answers(standing, answers, Pins(index))
@@ -82,7 +82,7 @@ def _with_answers(standing: Standing, answers: Mapping[int, str], pins: Pins) ->
 
 
 def _with_answer(note: Note, statement: Statement, answer: str, standing: Standing, pins: Pins) -> tuple[Note, str]:
-    if _word(answer) == "keep":
+    if as_keyword(answer) == "keep":
         changed = [number for number in standing.changed_links(statement) if number in statement.own]
         traced = [number for number in changed if standing.today[number].span]
         return note.with_links(standing.pinned_today(traced, pins)), statement.text
@@ -92,10 +92,6 @@ def _with_answer(note: Note, statement: Statement, answer: str, standing: Standi
     pinned = {number: replace(link, pin=pins.pin(link.span)) for number, link in links.items()}
     words = with_words(statement.text, text)
     return with_sentence(note.with_links(pinned), statement, words), words
-
-
-def _word(answer: str) -> str:
-    return answer.strip("().*").lower()
 
 
 def _ask(standing: Standing, workspace: Workspace, settings: Settings) -> str:
@@ -119,14 +115,10 @@ def _prompt(standing: Standing, code: Sequence[str], room: int) -> str:
     values = {
         "title": one_line(gate.pasted(note.title)),
         "sentences": [one_line(sentence, LONGEST_SENTENCE) for sentence in sentences],
-        "changes": [{"place": one_line(path), "diff": _as_data(diff)} for path, diff in changes if diff],
+        "changes": [{"place": one_line(path), "diff": as_data(diff)} for path, diff in changes if diff],
     }
     room -= size(render("refresh", code="", **values))
     return render("refresh", code="\n".join(first_lines(code, room)), **values)
-
-
-def _as_data(text: str) -> str:
-    return "\n".join(f"|{one_line(line)}" for line in text.split("\n"))
 
 
 def _code(index: Index, standing: Standing) -> list[str]:
@@ -139,8 +131,9 @@ def _code(index: Index, standing: Standing) -> list[str]:
             spans.append(Span(span.path, span.start_line - more, span.end_line + more))
     added = [line for now in standing.today.values() for line in now.diff.split("\n") if line.startswith("+")]
     names = [term.text.removesuffix("()") for it in stale for term in terms(it.words) if term.kind == "code"]
+    ground = Ground(index, [])
     for name in dict.fromkeys([*names, *re.findall(r"(\w{5,})\(", "\n".join(added))]):
-        if len(found := Ground(index, []).meanings(name)) == 1 and len(Span.of(found[0]).lines) <= LONGEST_DEFINITION:
+        if len(found := ground.meanings(name)) == 1 and len(Span.of(found[0]).lines) <= LONGEST_DEFINITION:
             spans.append(Span.of(found[0]))
     wanted: dict[str, set[int]] = defaultdict(set)
     for span in (span for span in spans if span.path in index.files):

@@ -11,7 +11,6 @@ from ctxe.syntax.parsing import BLANKS, Parsed, Syntax
 _MAY_BE_OVERLOADED = frozenset({"conversion"})
 _MAKERS = ("class_definition", "object_definition")
 _OTHER_MAKER = re.compile(r"\bdef (?:this|apply)\b")
-_NOT_ASSIGNING = ("<=", ">=", "!=")
 # What the grammar cannot read: a union as the type of a value, and a trait that is mixed in after `new Base(…)`.
 _UNREAD = re.compile(
     rb"(\bva[lr] \w++: (?:[^\n=|\[(]|\[[^\n=\]]*+\])++)(\|[^\n=]*+)"
@@ -84,7 +83,11 @@ def _writes(parsed: Parsed, name: Node) -> bool:
     sign = parsed.text(node.next_sibling) if node.next_sibling else ""
     if above is None or above.type not in ("assignment_expression", "infix_expression"):
         return False
-    return sign == "=" or (sign.endswith("=") and not sign.startswith("=") and sign not in _NOT_ASSIGNING)
+    return sign == "=" or is_compound_assignment(sign)
+
+
+def is_compound_assignment(operator: str) -> bool:
+    return operator.endswith("=") and not operator.startswith("=") and operator not in ("<=", ">=", "!=")
 
 
 SCALA = Syntax("scala", __file__, mask=_mask, overloads=True, declares=_declares, passes=_passes, writes=_writes)

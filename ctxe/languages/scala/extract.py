@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from ctxe.languages.scala import calls, definitions, library, names, patterns
+from ctxe.languages.scala import calls, definitions, is_compound_assignment, library, names, patterns
 from ctxe.languages.scala.names import TERM, WITH_ARGUMENTS, name_in
 from ctxe.syntax import facts as f
 from ctxe.syntax import forms
@@ -98,7 +98,7 @@ def _apply(r: Reader, callee: Expr, since: int, name: Node | None, given: Node |
 
 
 def _precedence(operator: str) -> int:
-    if operator.endswith("=") and operator not in ("<=", ">=", "!=") and operator[0] != "=":
+    if is_compound_assignment(operator):
         return -2
     if not operator or operator[0].isalpha():  # one that is missing has no text
         return -1
